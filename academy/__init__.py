@@ -1,0 +1,1 @@
+"""MCP Academy: learn the Model Context Protocol on the real SDK."""

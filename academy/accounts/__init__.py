@@ -1,0 +1,1 @@
+"""Users, guests, roles and cohorts."""

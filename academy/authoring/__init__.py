@@ -1,0 +1,1 @@
+"""Scaffolds, checks and safely writes lesson files."""

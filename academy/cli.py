@@ -1,0 +1,10 @@
+"""The `academy` command."""
+
+import os
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "academy.site.settings")
+    execute_from_command_line()

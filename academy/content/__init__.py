@@ -1,0 +1,1 @@
+"""Lesson files, read into immutable records. No database and no request."""

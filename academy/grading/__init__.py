@@ -1,0 +1,1 @@
+"""Scenarios into plans, and transcripts into a verdict."""

@@ -1,0 +1,108 @@
+"""The outcome of a Run or a Check. It holds its words in every language, so it can be stored and shown in any."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from academy.content.text import Text
+
+Outcome = Literal["success", "tool_error", "protocol_error", "no_reply", "notification", "returned", "raised"]
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A request and its reply, or a call of the learner's function and its result."""
+
+    # Empty for a line that the server sent unasked.
+    sent: str
+    received: str | None
+    outcome: Outcome
+    # The call in brief, such as `divide(a=1, b=0)`.
+    summary: str = ""
+    # What a host would pass on to the model.
+    model_sees: str = ""
+    # Virtual time between the two.
+    seconds: float = 0
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something wrong with the program itself, such as a syntax error or an endless loop."""
+
+    code: str
+    message: Text
+    line: int | None = None
+    column: int | None = None
+    # The whole file, mended, where the mend is certain: curly quotes and non-breaking spaces.
+    repaired: str | None = None
+
+
+@dataclass(frozen=True)
+class ScenarioResult:
+    id: str
+    title: Text
+    # What was expected, and why a model needs that.
+    expects: Text
+    why: Text
+    required: bool
+    status: Literal["passed", "failed", "not_run"]
+    # Names the way in which it failed. Empty on a pass.
+    code: str = ""
+    message: Text = Text()
+    # The visible case passed and a hidden variant failed. The message, wire and output are that variant's.
+    hidden: bool = False
+    wire: tuple[Exchange, ...] = ()
+    output: str = ""
+    log: str = ""
+    fault: Fault | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "passed"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    # "unavailable" is a fault of ours, and `fault.code` is then "busy" or "unavailable".
+    status: Literal["passed", "failed", "unavailable"]
+    scenarios: tuple[ScenarioResult, ...] = ()
+    fault: Fault | None = None
+    # False when the attempt must cost nothing: a fault of ours, a limit of the sandbox, or code that never ran.
+    counts: bool = True
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "passed"
+
+    @property
+    def bonus(self) -> bool:
+        """Whether it passed with every stretch goal."""
+        stretch = [scenario.passed for scenario in self.scenarios if not scenario.required]
+        return self.passed and bool(stretch) and all(stretch)
+
+    @property
+    def failures(self) -> tuple[ScenarioResult, ...]:
+        return tuple(scenario for scenario in self.scenarios if scenario.required and scenario.status == "failed")
+
+    @property
+    def signature(self) -> str:
+        """The same for two programs that go wrong in the same way."""
+        failures = " ".join(f"{scenario.id}:{scenario.code}" for scenario in self.failures)
+        return failures or (self.fault.code if self.fault and not self.passed else "")
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Verdict":
+        scenarios = tuple(map(_scenario, data["scenarios"]))
+        return cls(**data | {"scenarios": scenarios, "fault": _fault(data["fault"])})
+
+
+def _fault(data: dict[str, Any] | None) -> Fault | None:
+    return Fault(**data | {"message": Text(**data["message"])}) if data else None
+
+
+def _scenario(data: dict[str, Any]) -> ScenarioResult:
+    texts: dict[str, Any] = {name: Text(**data[name]) for name in ("title", "expects", "why", "message")}
+    wire = tuple(Exchange(**exchange) for exchange in data["wire"])
+    return ScenarioResult(**data | texts | {"wire": wire, "fault": _fault(data["fault"])})

@@ -1,0 +1,1 @@
+"""Untrusted code and messages in, transcripts out. No Django, and nothing about lessons."""

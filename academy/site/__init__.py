@@ -1,0 +1,1 @@
+"""Settings, root URLs, security headers and health."""

@@ -1,0 +1,1 @@
+"""Help for a stuck learner, with a language model or without one."""
