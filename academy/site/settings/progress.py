@@ -1,0 +1,1 @@
+"""XP, streaks and lives."""

@@ -1,0 +1,53 @@
+"""Folders, the database and the cache."""
+
+from typing import Any
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+from academy.site import environment
+
+DATA_DIR = environment.data_dir()
+CACHE_DIR = environment.cache_dir()
+LESSONS_DIR = environment.folder("ACADEMY_LESSONS_DIR", environment.RESOURCES / "lessons")
+
+
+def _database(url: str) -> dict[str, Any]:
+    if url and not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres://, postgresql:// or sqlite://.")
+    try:
+        database = dict(dj_database_url.parse(url)) if url else {"NAME": DATA_DIR / "academy.sqlite3"}
+    except ValueError:
+        # The parser's own message may quote the password.
+        raise ImproperlyConfigured("DATABASE_URL is not a valid URL. Percent-encode its password.") from None
+    if url.startswith("postgres"):
+        options = {"connect_timeout": 5, **database.get("OPTIONS", {})}  # type: ignore[dict-item]
+        return database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+    return database | {
+        "ENGINE": "django.db.backends.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A deferred transaction that meets another writer fails at once instead of waiting its turn.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        },
+    }
+
+
+def _cache(url: str) -> dict[str, Any]:
+    if not url:
+        return {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
+    if not url.startswith(("redis://", "rediss://", "unix://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis://, rediss:// or unix://.")
+    return {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": url,
+        "KEY_PREFIX": "academy",
+        "OPTIONS": {"socket_connect_timeout": 2, "socket_timeout": 2},
+    }
+
+
+DATABASES = {"default": _database(environment.text("DATABASE_URL"))}
+CACHES = {"default": _cache(environment.text("REDIS_URL"))}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
