@@ -1,0 +1,100 @@
+"""Fits allauth to guests, to a site that may have no mail server, and to our proxy setting."""
+
+import logging
+from typing import Any
+from urllib.parse import urlencode
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from academy.accounts.addresses import client_address
+from academy.accounts.guests import adopt_browser_time_zone
+from academy.accounts.middleware import hidden_guest
+from academy.accounts.models import User
+
+logger = logging.getLogger(__name__)
+
+# In the session of an account that has yet to say whether the guest before it was the same person.
+GUEST_TO_MERGE = "guest_to_merge"
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def get_client_ip(self, request: HttpRequest) -> str:
+        return client_address(request)
+
+    def save_user(self, request: HttpRequest, user: User, form: BaseForm, commit: bool = True) -> User:
+        with transaction.atomic():
+            _begin_account(request, user)
+            super().save_user(request, user, form, commit)
+        return user
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        guest = hidden_guest(request)
+        super().login(request, user)
+        request.session.set_expiry(None)
+        adopt_browser_time_zone(request, user)
+        if guest and guest.pk != user.pk:
+            request.session[GUEST_TO_MERGE] = guest.pk
+
+    def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
+        response: HttpResponse = super().post_login(request, user, **details)
+        if GUEST_TO_MERGE in request.session:
+            response["Location"] = f"{reverse('account_merge')}?{urlencode({'next': response['Location']})}"
+        return response
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account_settings")
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        if not settings.EMAIL_HOST:
+            return
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError:  # smtplib's errors are of this kind too.
+            logger.exception("Could not send mail through %s", settings.EMAIL_HOST)
+            self.request.mail_failed = True
+            messages.error(self.request, _("The email could not be sent. Try again later, or tell an admin."))
+
+    def add_message(self, request: HttpRequest, level: int, *args: Any, **kwargs: Any) -> None:
+        # allauth would go on to say that the mail is on its way.
+        if not (level == messages.INFO and getattr(request, "mail_failed", False)):
+            super().add_message(request, level, *args, **kwargs)
+
+
+class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def populate_user(self, request: HttpRequest, sociallogin: Any, data: dict[str, Any]) -> User:
+        user: User = super().populate_user(request, sociallogin, data)
+        user.display_name = str(data.get("name") or "")[:150]
+        return user
+
+    def save_user(self, request: HttpRequest, sociallogin: Any, form: BaseForm | None = None) -> User:
+        with transaction.atomic():
+            if form is None:  # With a form, allauth goes through AccountAdapter.save_user.
+                _begin_account(request, sociallogin.user)
+            user: User = super().save_user(request, sociallogin, form)
+        return user
+
+
+def _begin_account(request: HttpRequest, account: User) -> None:
+    """Make an unsaved account take over the row of the guest who is signing up, if there is one.
+
+    No work has to move, so none can be lost or counted twice, and a Check that is under way still has its owner.
+    """
+    account.signed_up_at = timezone.now()
+    visitor = hidden_guest(request)
+    # Read again under a lock, since another tab may have signed this guest up a moment ago.
+    guest = visitor and User.objects.select_for_update().filter(pk=visitor.pk, is_guest=True).first()
+    if guest:
+        for field in ("pk", "storage_key", "created_at", "time_zone", "time_zone_known", "daily_goal"):
+            setattr(account, field, getattr(guest, field))
+        account.display_name = account.display_name or guest.display_name
+        account.was_guest = True
+        account._state.adding = False

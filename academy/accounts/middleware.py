@@ -1,0 +1,68 @@
+"""What every page needs to know about its visitor, at no cost to those who have no session."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from academy.accounts.guests import TooManyGuestsError
+from academy.accounts.models import User
+
+_LAST_SEEN_PRECISION = timedelta(hours=1)
+_GUEST = "_hidden_guest"
+
+
+def hidden_guest(request: HttpRequest) -> User | None:
+    """The guest behind a request that `hide_guest` has made anonymous."""
+    return getattr(request, _GUEST, None)
+
+
+def hide_guest(request: HttpRequest) -> None:
+    """Show a guest to allauth as a stranger, since it turns authenticated users away from sign-in and sign-up."""
+    if request.user.is_authenticated and request.user.is_guest:
+        setattr(request, _GUEST, User.objects.filter(pk=request.user.pk).first())
+        request.user = AnonymousUser()
+
+
+class LearnerMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+        self.page_prefixes = (*(f"/{code}/" for code, _name in settings.LANGUAGES), "/admin/")
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        # Reading the user adds "Vary: Cookie" and a query, which files and health checks must be spared.
+        is_page = request.path_info.startswith(self.page_prefixes)
+        if not (is_page and settings.SESSION_COOKIE_NAME in request.COOKIES and request.user.is_authenticated):
+            return self.get_response(request)
+        _note_visit(request, request.user)
+        with timezone.override(request.user.zone):
+            return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, view: Callable[..., Any], *_arguments: Any) -> None:
+        if view.__module__.startswith("allauth."):
+            hide_guest(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, TooManyGuestsError):
+            return None
+        message = _("Too many guests have started from your network. Sign in, or try again in an hour.")
+        if request.headers.get("Sec-Fetch-Mode") == "navigate" or "text/html" in request.headers.get("Accept", ""):
+            response = render(request, "account/too_many_guests.html", {"message": message}, status=429)
+        else:
+            response = HttpResponse(message, content_type="text/plain; charset=utf-8", status=429)
+        response["Retry-After"] = "3600"
+        return response
+
+
+def _note_visit(request: HttpRequest, user: User) -> None:
+    now = timezone.now()
+    if now - user.last_seen >= _LAST_SEEN_PRECISION:
+        User.objects.filter(pk=user.pk).update(last_seen=now)
+        # Renews the cookie, which is a guest's only key to their work.
+        request.session.modified = True

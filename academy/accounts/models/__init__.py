@@ -1,0 +1,7 @@
+"""People, the cohorts that they belong to, and the links that let them in."""
+
+from academy.accounts.models.cohorts import Assignment, Cohort, Enrolment, Membership
+from academy.accounts.models.links import SignInLink
+from academy.accounts.models.users import User
+
+__all__ = ["Assignment", "Cohort", "Enrolment", "Membership", "SignInLink", "User"]
