@@ -1,0 +1,9 @@
+"""The learner's routes that have no language prefix."""
+
+from django.urls import path
+
+from academy.learn.catalog import views as catalog
+
+urlpatterns = [
+    path("", catalog.choose_language, name="home"),
+]

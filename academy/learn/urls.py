@@ -1,0 +1,15 @@
+"""The learner's routes, each under a language prefix."""
+
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("academy.learn.lessons.urls")),
+    path("", include("academy.learn.catalog.urls")),
+    path("", include("academy.learn.workbench.urls")),
+    path("", include("academy.learn.tutoring.urls")),
+    path("", include("academy.learn.playground.urls")),
+    path("", include("academy.learn.profile.urls")),
+    path("", include("academy.learn.cohorts.urls")),
+    path("", include("academy.learn.account.urls")),
+    path("", include("academy.learn.offline.urls")),
+]
