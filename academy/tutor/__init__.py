@@ -1,1 +1,1 @@
-"""Help for a stuck learner, with a language model or without one."""
+"""The tutor: answers from what the site knows, or from a language model when one is set."""
