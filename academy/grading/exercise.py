@@ -1,0 +1,195 @@
+"""An exercise's files into an Exercise, or into every problem that its author must mend."""
+
+import re
+import tomllib
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from random import Random
+from typing import Any, get_args
+
+from academy.content.records import ExerciseFiles, Problem
+from academy.content.text import Text
+from academy.grading.case import Case, Script
+from academy.grading.declarative import script_from
+from academy.grading.jsonish import dump
+from academy.grading.records import Criterion, Exercise, ExerciseError, Scenario, WrongAnswer
+from academy.grading.tables import Table
+from academy.sandbox.jobs import Plan, Role
+
+__all__ = ["Exercise", "ExerciseError", "load_exercise"]
+
+MOST_RUNS = 60
+_ID = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_HEADER = re.compile(r"^# *(fails|en|es): *(.*(?:\n#  +.*)*)", re.M | re.I)
+
+
+@dataclass(frozen=True)
+class _Keyed:
+    """Lets the cache compare digests instead of every file."""
+
+    key: tuple[str, str]
+    files: ExerciseFiles = field(compare=False)
+
+
+def load_exercise(files: ExerciseFiles) -> Exercise:
+    return _load(_Keyed((str(files.directory), files.digest), files))
+
+
+@lru_cache(maxsize=512)
+def _load(keyed: _Keyed) -> Exercise:
+    return _Loader(keyed.files).load()
+
+
+class _Loader:
+    def __init__(self, files: ExerciseFiles) -> None:
+        self.files = files
+        self.problems: list[Problem] = []
+        self.warnings: list[Problem] = []
+        self.messages: dict[str, Text] = {}
+        self.example_seed: Mapping[str, Any] = {}
+
+    def load(self) -> Exercise:
+        top, functions = self._table(), self._functions()
+        self._stop_on_problems()
+        with self._blaming(1):
+            top.allow("role", "starter_fails", "show", "panes", "scenario", "messages", "rubric")
+            role: Role = top.choice("role", get_args(Role), "server")
+            words = Table(top.get("messages", dict, {}), "messages")
+            self.messages = {code: self._text(words, code, self._line_of(code)) for code in words.members}
+            scenarios = tuple(self._scenarios(top.get("scenario", list, []), functions))
+            wrong_answers = tuple(self._wrong_answers(scenarios))
+            panes, rubric = self._panes(top), tuple(map(self._criterion, top.get("rubric", list, [])))
+            starter_fails = top.choice("starter_fails", ["", *(scenario.id for scenario in scenarios)], "")
+        self._stop_on_problems()
+        return Exercise(
+            files=self.files,
+            role=role,
+            scenarios=scenarios,
+            messages=self.messages,
+            panes=panes,
+            wrong_answers=wrong_answers,
+            rubric=rubric,
+            starter_fails=starter_fails,
+            example_seed=self.example_seed,
+            warnings=tuple(self.warnings),
+        )
+
+    def _table(self) -> Table:
+        try:
+            return Table(tomllib.loads(self.files.scenarios_toml), "scenarios.toml")
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            line = re.search(r"line (\d+)", str(error))
+            self._report("scenarios.toml", int(line[1]) if line else 1, f"This is not valid TOML: {error}.")
+            return Table({}, "scenarios.toml")
+
+    def _functions(self) -> dict[str, Any]:
+        """scenarios.py is trusted like the rest of the repository. The studio never writes it."""
+        namespace: dict[str, Any] = {"__name__": __name__}
+        with self._blaming(1):
+            exec(compile(self.files.scenarios_py, "scenarios.py", "exec"), namespace)
+        return namespace
+
+    def _scenarios(self, tables: list[Any], functions: Mapping[str, Any]) -> Iterator[Scenario]:
+        seen: dict[str, Scenario] = {}
+        for number, members in enumerate(tables, 1):
+            name = Table(members, "scenario").get("id", str, "")
+            with self._blaming(line := self._line_of(f'"{name}"'), f"Scenario `{name or number}`: "):
+                if not _ID.fullmatch(name) or name in seen:
+                    raise ValueError("It needs an `id` of its own, in lower-case letters, digits and hyphens.")
+                seen[name] = self._scenario(Table(members, name), functions.get(name.replace("-", "_")), line)
+                self._rehearse(seen[name])
+                yield seen[name]
+        self._stop_on_problems()
+        if not any(scenario.required for scenario in seen.values()):
+            raise ValueError("The exercise checks nothing. Add a required [[scenario]] to scenarios.toml.")
+        if sum(1 + scenario.variants for scenario in seen.values()) > MOST_RUNS:
+            raise ValueError(f"A Check would run the code more than {MOST_RUNS} times. Use fewer variants.")
+
+    def _scenario(self, table: Table, function: Script | None, line: int) -> Scenario:
+        table.allow("id", "title", "expects", "why", "required", "variants", "values", "seed", "files", "step")
+        script = script_from(table) if "step" in table else function
+        if script is None:
+            name = table.name.replace("-", "_")
+            raise ValueError(f"It has no steps. Add a [[scenario.step]], or a function `{name}` to scenarios.py.")
+        varies = "values" in table or "step" not in table
+        return Scenario(
+            id=table.name,
+            title=self._text(table, "title", line),
+            expects=self._text(table, "expects", line),
+            why=self._text(table, "why", line),
+            required=table.get("required", bool, True),
+            variants=max(0, table.get("variants", int, 2 if varies else 0)),
+            script=script,
+            line=line,
+        )
+
+    def _rehearse(self, scenario: Scenario) -> None:
+        """List the steps now, so that a mistake in them is found by the author and not by a learner."""
+        plans: list[Plan] = []
+        for random in (None, Random(0)):
+            case = Case(random=random, messages=self.messages, servers=self.files.servers, shared={})
+            if next(scenario.script(case) or iter(()), "no yield") is not None:
+                raise ValueError("Its function needs one bare `yield`, between its steps and its judging.")
+            plans.append(case.plan(scenario.id))
+            dump([vars(step) for step in plans[-1].steps] + [plans[-1].seed])
+        self.example_seed = self.example_seed or plans[0].seed
+
+    def _wrong_answers(self, scenarios: tuple[Scenario, ...]) -> Iterator[WrongAnswer]:
+        ids = [scenario.id for scenario in scenarios]
+        for name, source in self.files.wrong.items():
+            header = {key.lower(): " ".join(text.replace("\n#", "").split()) for key, text in _HEADER.findall(source)}
+            if header.get("fails") not in ids:
+                message = f"It must name the scenario that catches it. Start it with `# fails:` and one of: {ids}."
+                self._report(f"wrong/{name}", 1, message)
+                continue
+            yield WrongAnswer(name, source, header["fails"], Text(header.get("en", ""), header.get("es", "")))
+
+    def _panes(self, top: Table) -> dict[str, str]:
+        shown = top.get("show", list, list(self.files.support))
+        if missing := [name for name in shown if name not in self.files.support]:
+            raise ValueError(f"`show` names `{missing[0]}`, which is not in support/.")
+        extra = Table(top.get("panes", dict, {}), "panes")
+        return {name: extra.get(name, str) for name in extra.members} | {n: self.files.support[n] for n in shown}
+
+    def _criterion(self, members: Any) -> Criterion:
+        table = Table(members, "rubric")
+        table.allow("id", "criterion")
+        return Criterion(table.get("id", str), self._text(table, "criterion", self._line_of("[[rubric]]")))
+
+    def _text(self, table: Table, key: str, line: int) -> Text:
+        if not (text := table.text(key)):
+            raise ValueError(f"`{key}` is empty. Write it.")
+        if not (text.en and text.es):
+            message = f"`{table.name}.{key}` is in one language only. Write both `{key}.en` and `{key}.es`."
+            self.warnings.append(Problem(self.files.directory / "scenarios.toml", line, message, "warning"))
+        return text
+
+    @contextmanager
+    def _blaming(self, line: int, prefix: str = "") -> Iterator[None]:
+        """Authors' code and data can fail in any way at all, and each is theirs to be told about."""
+        try:
+            yield
+        except ExerciseError:
+            raise
+        except Exception as error:
+            own = [
+                frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "scenarios.py"
+            ]
+            if isinstance(error, SyntaxError) and error.filename == "scenarios.py":
+                own.append(error.lineno)
+            cause = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
+            self._report("scenarios.py" if own else "scenarios.toml", (own[-1] or 1) if own else line, prefix + cause)
+
+    def _line_of(self, text: str) -> int:
+        lines = self.files.scenarios_toml.splitlines()
+        return next((n for n, line in enumerate(lines, 1) if text in line and not line.startswith("starter_")), 1)
+
+    def _report(self, name: str, line: int, message: str) -> None:
+        self.problems.append(Problem(self.files.directory / name, line, message))
+
+    def _stop_on_problems(self) -> None:
+        if self.problems:
+            raise ExerciseError(self.problems)

@@ -1,0 +1,85 @@
+"""What is wrong with a program itself, whatever the scenario, in plain words."""
+
+import math
+import re
+from dataclasses import replace
+
+from academy.content.text import Text
+from academy.grading.messages import say
+from academy.grading.typography import punctuation_fault
+from academy.grading.verdict import Fault
+from academy.sandbox.transcripts import Event, Transcript
+
+MAX_SOURCE_BYTES = 64 * 1024
+# Code that never ran, or that needs what only the sandbox lacks, costs the learner nothing.
+FREE_FAULTS = frozenset({"syntax", "curly-quote", "invisible-character", "threads"})
+
+_UNWRITABLE = re.compile("[\0\ud800-\udfff]")
+_LIMITS = ("threads", "network", "process", "input")
+_SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
+_EXPLAINED = {
+    "SystemExit": "exit",
+    "RecursionError": "recursion",
+    "MemoryError": "memory",
+    "FileNotFoundError": "no-file",
+}
+_MOVED_NAME = re.compile(r"(ImportError|ModuleNotFoundError).*(FastMCP|fastmcp|MCPServer|ToolError|McpError)", re.S)
+# Raised on purpose, and delivered to the client as they are.
+_DELIBERATE = ("ToolError", "MCPError", "ResourceError", "ResourceNotFoundError")
+
+
+def inspect_source(source: str) -> Fault | None:
+    """Find what can be refused unread. Even parsing is left to the sandbox, whose Python is newer than ours."""
+    if (size := len(source.encode(errors="replace"))) > MAX_SOURCE_BYTES:
+        return Fault("too-large", say("too-large", size=math.ceil(size / 1024), limit=MAX_SOURCE_BYTES // 1024))
+    if not source.strip():
+        return Fault("empty", say("empty"))
+    if found := _UNWRITABLE.search(source):
+        line = source.count("\n", 0, found.start()) + 1
+        return Fault("bad-character", say("bad-character", line=line, character=f"U+{ord(found[0]):04X}"), line)
+    return None
+
+
+def fault_in(transcript: Transcript, source: str = "") -> Fault | None:
+    """The likeliest cause of trouble in a run. Given the source, it can offer to mend punctuation."""
+    return stopping_fault(transcript, source) or _limit_fault(transcript) or _masked_fault(transcript)
+
+
+def stopping_fault(transcript: Transcript, source: str = "") -> Fault | None:
+    """Why the program ended before it should have, if it did."""
+    fatal = next((event for event in transcript.events if event.kind == "error" and event.fatal), None)
+    if transcript.ending not in ("finished", "no_server"):
+        return _located(transcript.ending, fatal or Event("error"))
+    if fatal and fatal.text.startswith(_SYNTAX_ERRORS) and fatal.step is None and fatal.line:
+        return punctuation_fault(source, fatal.line) or _syntax_fault(fatal)
+    if fatal:
+        return _limit_fault(transcript) or _exception_fault(fatal, "exception")
+    return Fault("no_server", say("no_server")) if transcript.ending == "no_server" else None
+
+
+def _syntax_fault(event: Event) -> Fault:
+    # Python adds the file and line, which the message already gives.
+    return _located("syntax", replace(event, text=re.sub(r" \([\w.]+, line \d+\)$", "", event.text)))
+
+
+def _limit_fault(transcript: Transcript) -> Fault | None:
+    met = next((event for event in transcript.events if event.kind == "limit" and event.text in _LIMITS), None)
+    return _located(met.text, met) if met else None
+
+
+def _masked_fault(transcript: Transcript) -> Fault | None:
+    for event in transcript.events:
+        if event.kind == "error" and event.line and not event.text.startswith(_DELIBERATE):
+            return _exception_fault(event, "masked-exception")
+    return None
+
+
+def _exception_fault(event: Event, otherwise: str) -> Fault:
+    if _MOVED_NAME.match(event.text):
+        return _located("old-import", event)
+    return _located(_EXPLAINED.get(event.text.partition(":")[0], otherwise), event)
+
+
+def _located(code: str, event: Event) -> Fault:
+    where = say("on-line", line=event.line) if event.line else Text()
+    return Fault(code, say(code, where=where, line=event.line, error=event.text), event.line)

@@ -1,0 +1,117 @@
+"""`academy grade`: a Check from the terminal."""
+
+import json
+import sys
+import tokenize
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from academy.content.library import current_library
+from academy.content.text import LANGUAGES
+from academy.grading.exercise import Exercise, ExerciseError, load_exercise
+from academy.grading.messages import join, say
+from academy.grading.service import check
+from academy.grading.verdict import ScenarioResult, Verdict
+
+EXIT_CODES = {"passed": 0, "failed": 1, "unavailable": 2}
+MARKS = {"passed": "PASS", "failed": "FAIL", "not_run": "SKIP"}
+
+
+class Command(BaseCommand):
+    help = "Check FILE against a lesson's exercise. Exit 0 passed, 1 failed, 2 could not check."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("lesson_id", metavar="LESSON_ID")
+        parser.add_argument("file", metavar="FILE", type=Path)
+        parser.add_argument("--json", action="store_true", dest="as_json", help="Print the verdict as JSON.")
+        parser.add_argument("--language", choices=LANGUAGES, default="en", help="The language of the feedback.")
+
+    def handle(self, *, lesson_id: str, file: Path, as_json: bool, language: str, **options: Any) -> None:
+        try:
+            verdict = check(_exercise(lesson_id), _read(file))
+        except CommandError as error:
+            if as_json:
+                self.stdout.write(json.dumps({"passed": False, "scenarios": [], "output": "", "error": str(error)}))
+            raise
+        if as_json:
+            self.stdout.write(json.dumps(_as_json(verdict, language), indent=2))
+        else:
+            self.stdout.write(_printable("\n".join(_as_lines(verdict, language))))
+        if not verdict.passed:
+            sys.exit(EXIT_CODES[verdict.status])
+
+
+def _exercise(lesson_id: str) -> Exercise:
+    library = current_library()
+    lesson = library.lesson(lesson_id)
+    if lesson is None or lesson.exercise is None:
+        choices = ", ".join(each.id for each in library.lessons if each.exercise)
+        raise CommandError(f"No lesson `{lesson_id}` has an exercise. These do: {choices}.", returncode=2)
+    try:
+        return load_exercise(lesson.exercise)
+    except ExerciseError as error:
+        raise CommandError(f"The exercise is broken:\n{error}", returncode=2) from None
+
+
+def _read(file: Path) -> str:
+    try:
+        # As Python would read it, honouring a byte-order mark or a coding comment.
+        with tokenize.open(file) as opened:
+            return opened.read()
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.", returncode=2) from None
+    except (SyntaxError, UnicodeError):
+        raise CommandError(f"{file} is not UTF-8 text. Save it as UTF-8.", returncode=2) from None
+
+
+def _message(result: ScenarioResult, language: str) -> str:
+    parts = [say("in-a-variant")] if result.hidden else []
+    parts.append(result.message)
+    if result.fault and result.fault.message != result.message:
+        parts.append(result.fault.message)
+    return join(*parts).to(language)
+
+
+def _as_json(verdict: Verdict, language: str) -> dict[str, Any]:
+    scenarios = [
+        {
+            "id": result.id,
+            "required": result.required,
+            "passed": result.passed,
+            "message": _message(result, language),
+            "wire": [asdict(exchange) for exchange in result.wire],
+        }
+        for result in verdict.scenarios
+    ]
+    return {
+        "passed": verdict.passed,
+        "scenarios": scenarios,
+        "output": "".join(result.output for result in verdict.scenarios),
+        "error": verdict.fault.message.to(language) if verdict.fault else None,
+    }
+
+
+def _as_lines(verdict: Verdict, language: str) -> Iterator[str]:
+    for result in verdict.scenarios:
+        stretch = "" if result.required else f" ({say('stretch-goal').to(language)})"
+        yield f"{MARKS[result.status]}  {result.id}: {result.title.to(language)}{stretch}"
+        if result.status == "failed":
+            yield f"      {_message(result, language)}"
+            for exchange in result.wire:
+                yield f"      -> {exchange.sent}\n      <- {exchange.received or ''}"
+            yield f"      {say('expected', expects=result.expects, why=result.why).to(language)}"
+        yield from (f"      | {line}" for line in result.output.splitlines()[:20])
+    if verdict.fault:
+        yield verdict.fault.message.to(language)
+    if verdict.status != "unavailable":
+        yield say(f"verdict-{verdict.status}").to(language)
+
+
+def _printable(text: str) -> str:
+    """A program's output must not be able to drive the terminal."""
+    return "".join(each if each.isprintable() or each in "\n\t" else repr(each)[1:-1] for each in text)

@@ -1,0 +1,55 @@
+"""Feedback, worded in every language at once."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NoReturn
+
+from academy.content.text import LANGUAGES, Text
+from academy.grading.jsonish import dump
+from academy.grading.wire import brief
+
+PLACEHOLDER = re.compile(r"\{([a-z_][a-z0-9_]*(?:\.\w+)*)\}")
+BUILT_IN: Mapping[str, Text] = {
+    code: Text(**words)
+    for code, words in tomllib.loads(Path(__file__).with_name("messages.toml").read_text("utf-8")).items()
+}
+
+
+class UnmetError(Exception):
+    """A scenario's expectation was not met."""
+
+    def __init__(self, code: str, message: Text) -> None:
+        super().__init__(code)
+        self.code, self.message = code, message
+
+
+def fill(words: Text, values: Mapping[str, Any]) -> Text:
+    """Not str.format: authors edit these words in a browser, and a format string can read attributes."""
+
+    def filled(language: str) -> str:
+        def value_of(found: re.Match[str]) -> str:
+            return _show(values[found[1]], language) if found[1] in values else found[0]
+
+        return PLACEHOLDER.sub(value_of, words.to(language))
+
+    return Text(*map(filled, LANGUAGES))
+
+
+def _show(value: Any, language: str) -> str:
+    if isinstance(value, Text):
+        return value.to(language)
+    return brief(value if isinstance(value, str) else dump(value))
+
+
+def say(code: str, /, **values: Any) -> Text:
+    return fill(BUILT_IN[code], values)
+
+
+def join(*parts: Text) -> Text:
+    return Text(*(" ".join(part.to(language) for part in parts if part) for language in LANGUAGES))
+
+
+def unmet(code: str, /, **values: Any) -> NoReturn:
+    raise UnmetError(code, say(code, **values))

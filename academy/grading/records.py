@@ -1,0 +1,64 @@
+"""An exercise, as the grader sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from academy.content.records import ExerciseFiles, Problem
+from academy.content.text import Text
+from academy.grading.case import Script
+from academy.sandbox.jobs import FILE_NAMES, Role
+
+
+@dataclass(frozen=True)
+class Scenario:
+    id: str
+    title: Text
+    expects: Text
+    why: Text
+    required: bool
+    # How many times a Check repeats it with other values.
+    variants: int
+    script: Script
+    line: int
+
+
+@dataclass(frozen=True)
+class WrongAnswer:
+    name: str
+    source: str
+    # The scenario that must catch it.
+    fails: str
+    feedback: Text
+
+
+@dataclass(frozen=True)
+class Criterion:
+    id: str
+    criterion: Text
+
+
+@dataclass(frozen=True)
+class Exercise:
+    files: ExerciseFiles
+    role: Role
+    scenarios: tuple[Scenario, ...]
+    messages: Mapping[str, Text]
+    # Shown read-only beside the editor, by name.
+    panes: Mapping[str, str]
+    wrong_answers: tuple[WrongAnswer, ...]
+    rubric: tuple[Criterion, ...]
+    starter_fails: str
+    # The state that the first visible scenario starts from.
+    example_seed: Mapping[str, Any]
+    warnings: tuple[Problem, ...]
+
+    @property
+    def file_name(self) -> str:
+        return FILE_NAMES[self.role]
+
+
+class ExerciseError(Exception):
+    def __init__(self, problems: list[Problem]) -> None:
+        super().__init__("\n".join(f"{problem.file}:{problem.line}: {problem.message}" for problem in problems))
+        self.problems = tuple(problems)
