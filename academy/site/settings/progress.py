@@ -1,1 +1,5 @@
-"""XP, streaks and lives."""
+"""Lives."""
+
+from academy.site import environment
+
+LIVES_ENABLED = environment.flag("ACADEMY_LIVES", default=True)

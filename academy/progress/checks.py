@@ -1,0 +1,118 @@
+"""The Check action: ask for a verdict, record it, and pay or charge for it once."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Max, Q
+
+from academy.accounts.models import User
+from academy.content.records import ExerciseFiles, Lesson
+from academy.grading.verdict import Verdict
+from academy.progress import grader
+from academy.progress.attempts import attempts_at, has_passed
+from academy.progress.drafts import MAX_DRAFT_CHARACTERS, SavedDraft, current_draft, normalised, save_draft
+from academy.progress.lives import Lives, NoLivesError, lives_of, take_life
+from academy.progress.models import Attempt, AttemptDetail
+from academy.progress.rewards import day_of, reward_pass
+from academy.progress.storage import locked, storable, storable_json
+
+# The same code sent twice within this time is one submission, even if the first already has its verdict.
+_AT_ONCE = timedelta(seconds=1)
+
+
+@dataclass(frozen=True)
+class CheckOutcome:
+    verdict: Verdict
+    # None when there was no verdict to record: the fault was ours, or the text was too long to keep.
+    attempt: Attempt | None
+    # What this request paid, which is nothing for a repeat.
+    xp: int
+    lives: Lives
+    draft: SavedDraft | None
+
+    @property
+    def life_lost(self) -> bool:
+        return self.attempt is not None and self.attempt.cost_life
+
+    @property
+    def first_pass(self) -> bool:
+        return self.attempt is not None and self.attempt.passed and not self.attempt.practice
+
+
+def check_attempt(
+    user: User,
+    lesson: Lesson,
+    source: str,
+    *,
+    language: str,
+    key: str,
+    now: datetime,
+    ticket: str | None = None,
+    base_version: int | None = None,
+) -> CheckOutcome:
+    """Grade `source` and commit the attempt. `key` identifies the request, and `base_version` is as in `save_draft`.
+
+    Raises NoLivesError, with the draft saved, when the Check could cost a life and none is left.
+    """
+    files = lesson.exercise
+    if files is None:
+        raise ValueError(f"The lesson {lesson.id} has no exercise.")
+    if len(source) > MAX_DRAFT_CHARACTERS:
+        return CheckOutcome(grader.grade(files, source), None, 0, lives_of(user, now), current_draft(user, lesson.id))
+
+    source_digest = _digest(normalised(source))
+    # With the code in it, a key that a stale page uses again for new code is a new request.
+    key = _digest(f"{user.pk} {source_digest} {key or secrets.token_hex()}")[:32]
+    attempts = attempts_at(user, lesson.id)
+    newest_id = attempts.aggregate(newest=Max("pk", default=0))["newest"]
+    at_once = Q(pk__gt=newest_id) | Q(created_at__range=(now - _AT_ONCE, now + _AT_ONCE))
+    twins = attempts.filter(Q(key=key) | Q(at_once, source_digest=source_digest, exercise_digest=files.digest))
+
+    # A replay must not put its old code back in the editor, so it is recognised before the draft is saved.
+    if twin := twins.first():
+        return CheckOutcome(twin.verdict, twin, 0, lives_of(user, now), current_draft(user, lesson.id))
+    draft = save_draft(user, lesson.id, source, base_version=base_version, now=now)
+    lives = lives_of(user, now)
+    if lives.empty and risks_life(user, lesson) and not twins.exists():
+        raise NoLivesError(lives)
+
+    # No transaction is open here: a slow sandbox must not hold up anyone's writes.
+    verdict = grader.grade(files, source, ticket=ticket)
+    if verdict.status == "unavailable":
+        return CheckOutcome(verdict, None, 0, lives, draft)
+
+    with locked(user):
+        attempt, xp = twins.first(), 0
+        if attempt is None:
+            attempt = Attempt(
+                user=user, lesson_id=lesson.id, created_at=now, language=language, source_digest=source_digest, key=key
+            )
+            xp = _record(attempt, lesson, files, source, verdict)
+        return CheckOutcome(attempt.verdict, attempt, xp, lives_of(user, now), draft)
+
+
+def risks_life(user: User, lesson: Lesson) -> bool:
+    """Whether a failed Check costs a life, where lives are on. Practice on a lab already passed is free."""
+    return lesson.lab and not has_passed(user, lesson.id)
+
+
+def _record(attempt: Attempt, lesson: Lesson, files: ExerciseFiles, source: str, verdict: Verdict) -> int:
+    user, now = attempt.user, attempt.created_at
+    attempt.day = day_of(user, now)
+    attempt.exercise_digest = files.digest
+    attempt.passed, attempt.bonus, attempt.signature = verdict.passed, verdict.bonus, storable(verdict.signature)
+    attempt.counts = verdict.counts or verdict.passed
+    attempt.practice = has_passed(user, lesson.id)
+    if attempt.counts:
+        attempt.ordinal = attempts_at(user, lesson.id).filter(counts=True).count() + 1
+        if lesson.lab and not attempt.passed and not attempt.practice:
+            attempt.cost_life = take_life(user, now)
+    attempt.save()
+    AttemptDetail.objects.create(attempt=attempt, source=normalised(source), verdict=storable_json(verdict.to_json()))
+    return reward_pass(attempt) if attempt.passed else 0
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(storable(text).encode()).hexdigest()

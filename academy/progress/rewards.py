@@ -1,0 +1,76 @@
+"""XP, completions and streak days. Callers hold the learner's lock, and a repeated call pays nothing."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+
+from django.db.models import Sum
+
+from academy.accounts.models import User
+from academy.progress.models import ActivityDay, Attempt, Completion, SolutionReveal, XpAward
+from academy.progress.streaks import ActiveDay, local_date, streak_date
+
+Reason = XpAward.Reason
+
+XP = {
+    Reason.PASS: 10,
+    Reason.UNAIDED: 10,
+    Reason.FIRST_TRY: 10,
+    Reason.STRETCH: 10,
+    Reason.LESSON: 10,
+    Reason.ANSWER: 2,
+    Reason.FIRST_ANSWER: 3,
+    Reason.REVIEW: 2,
+}
+
+
+def day_of(user: User, now: datetime) -> date:
+    """The day of the learner's calendar that work done at `now` counts for."""
+    days = ActivityDay.objects.filter(user=user, created_at__lte=now).order_by("-day")
+    latest = days.values_list("day", "time_zone").first()
+    return streak_date(now, user.time_zone, ActiveDay(*latest) if latest else None)
+
+
+def reward(user: User, lesson_id: str, reasons: Iterable[Reason], *, item: str = "", day: date, now: datetime) -> int:
+    """Pay whichever of `reasons` has not been paid, count the day as active, and return the XP paid."""
+    paid = set(XpAward.objects.filter(user=user, lesson_id=lesson_id, item=item).values_list("reason", flat=True))
+    awards = XpAward.objects.bulk_create(
+        XpAward(user=user, lesson_id=lesson_id, reason=reason, item=item, amount=XP[reason], day=day, created_at=now)
+        for reason in reasons
+        if reason not in paid
+    )
+    _record_activity(user, day, now)
+    return sum(award.amount for award in awards)
+
+
+def reward_pass(attempt: Attempt) -> int:
+    """Give all that a passing attempt earns, dated when it was made."""
+    user, lesson_id, made_at = attempt.user, attempt.lesson_id, attempt.created_at
+    reasons = [Reason.STRETCH] if attempt.bonus else []
+    if not attempt.practice:
+        reasons.append(Reason.PASS)
+        if not SolutionReveal.objects.filter(user=user, lesson_id=lesson_id, created_at__lte=made_at).exists():
+            reasons += [Reason.UNAIDED, Reason.FIRST_TRY] if attempt.ordinal == 1 else [Reason.UNAIDED]
+    complete(user, lesson_id, made_at)
+    return reward(user, lesson_id, reasons, day=attempt.day, now=made_at)
+
+
+def complete(user: User, lesson_id: str, now: datetime) -> bool:
+    """Record the lesson as complete since `now` at the latest, and say whether that is news."""
+    completion, created = Completion.objects.get_or_create(user=user, lesson_id=lesson_id, defaults={"created_at": now})
+    if now < completion.created_at:
+        completion.created_at = now
+        completion.save(update_fields=["created_at"])
+    return created
+
+
+def _record_activity(user: User, day: date, now: datetime) -> None:
+    days = ActivityDay.objects.filter(user=user)
+    zone = user.time_zone
+    if (local_date(now, zone) - day).days > 1:
+        # Crossing the date line can skip two days, and the zone left behind has to vouch for the second as well.
+        zone = days.filter(day__lt=day).order_by("-day").values_list("time_zone", flat=True).first() or zone
+    activity, _ = days.get_or_create(user=user, day=day, defaults={"time_zone": zone, "created_at": now})
+    if not activity.goal_met:
+        earned = XpAward.objects.filter(user=user, day=day).aggregate(xp=Sum("amount", default=0))["xp"]
+        if earned >= user.daily_goal:
+            days.filter(day=day).update(goal_met=True)
