@@ -7,3 +7,7 @@ class SandboxUnavailableError(Exception):
 
 class SandboxBusyError(SandboxUnavailableError):
     """The queue is full."""
+
+
+class RuntimeBuildError(SandboxUnavailableError):
+    """The runtime could not be downloaded or built. The message says why."""

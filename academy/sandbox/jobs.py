@@ -78,6 +78,9 @@ class Plan:
     seed: Mapping[str, Any] = field(default_factory=dict)
     # Laid over the job's support files. In the tests role, this is where `server.py` comes from.
     files: Mapping[str, str] = field(default_factory=dict)
+    # These two make a run repeatable: a seed for `random`, `secrets` and `uuid`, and the Unix time at which it starts.
+    entropy: int | None = None
+    epoch: float | None = None
 
 
 @dataclass(frozen=True)

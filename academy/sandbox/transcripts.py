@@ -1,7 +1,12 @@
 """What happened in a sandbox. Learners' code can forge events, so each is validated and none is trusted."""
 
-from dataclasses import dataclass
-from typing import Literal
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, cast, get_args
+
+from academy.sandbox.jobs import Job
+from academy.sandbox.limits import DEFAULT_LIMITS, Limits
 
 EventKind = Literal[
     "sent",  # A line from client to server.
@@ -45,3 +50,109 @@ class Transcript:
     plan_id: str
     events: tuple[Event, ...]
     ending: Ending
+
+
+_KINDS = get_args(EventKind)
+_REPORTED_ENDINGS = tuple(ending for ending in get_args(Ending) if ending != "not_run")
+_STREAMS = ("output", "log")
+# Neither a NUL nor half of a surrogate pair can be stored in a database or sent in a page.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_LARGEST_NUMBER = 10**12
+
+
+class Recording:
+    """Sorts a stream of raw events into one transcript for each plan, dropping whatever is malformed.
+
+    Each plan's events lie between `{"kind": "begin"}` and `{"kind": "end", "text": <its ending>}`.
+    """
+
+    def __init__(self, job: Job, limits: Limits = DEFAULT_LIMITS) -> None:
+        self._plans = job.plans
+        self._limits = limits
+        self._ended: list[Transcript] = []
+        self._events: list[Event] | None = None
+        self._plan_text = self._job_text = self._plan_events = 0
+        self._overflowed = False
+
+    @property
+    def plans_begun(self) -> int:
+        return len(self._ended) + (self._events is not None)
+
+    @property
+    def is_over(self) -> bool:
+        return self._overflowed or len(self._ended) == len(self._plans)
+
+    def add(self, raw: object) -> None:
+        if self.is_over or not isinstance(raw, dict):
+            return
+        if self._events is None:
+            if raw.get("kind") == "begin":
+                self._events, self._plan_text, self._plan_events = [], 0, 0
+        elif raw.get("kind") == "end":
+            if raw.get("text") in _REPORTED_ENDINGS:
+                self._end(raw["text"])
+        elif event := _parse_event(raw, steps=len(self._plans[len(self._ended)].steps)):
+            self._append(self._events, event)
+
+    def finish(self, interruption: Ending = "crashed") -> tuple[Transcript, ...]:
+        """Give the plan that was still running, if any, the ending `interruption`."""
+        if self._events is not None:
+            self._end(interruption)
+        return (*self._ended, *(Transcript(plan.id, (), "not_run") for plan in self._plans[len(self._ended) :]))
+
+    def _append(self, events: list[Event], event: Event) -> None:
+        self._plan_text += len(event.text)
+        self._job_text += len(event.text)
+        self._plan_events += 1
+        limits = self._limits
+        if (
+            self._plan_text > limits.plan_text
+            or self._job_text > limits.job_text
+            or self._plan_events > limits.plan_events
+        ):
+            # The engine stops at the same caps, so this stream is not the engine's. Read no more of it.
+            self._overflowed = True
+            self._end("output")
+        elif events and _continues(events[-1], event):
+            events[-1] = replace(events[-1], text=events[-1].text + event.text)
+        else:
+            events.append(event)
+
+    def _end(self, ending: Ending) -> None:
+        self._ended.append(Transcript(self._plans[len(self._ended)].id, tuple(self._events or ()), ending))
+        self._events = None
+
+
+def parse_transcripts(job: Job, raw_events: Iterable[object]) -> tuple[Transcript, ...]:
+    """Validate the events that a browser's worker produced for `job`."""
+    recording = Recording(job)
+    for raw in raw_events:
+        recording.add(raw)
+    return recording.finish()
+
+
+def _parse_event(raw: dict[object, object], *, steps: int) -> Event | None:
+    kind, text, at = raw.get("kind"), raw.get("text", ""), raw.get("at", 0)
+    if kind not in _KINDS or not isinstance(text, str):
+        return None
+    return Event(
+        kind=cast(EventKind, kind),
+        text=_UNSTORABLE.sub("\ufffd", text),
+        at=float(at) if isinstance(at, int | float) and 0 <= at < _LARGEST_NUMBER else 0,
+        step=_integer_in(raw.get("step"), range(steps)),
+        line=_integer_in(raw.get("line"), range(1, 1_000_000)),
+        fatal=raw.get("fatal") is True,
+    )
+
+
+def _integer_in(value: object, allowed: range) -> int | None:
+    return value if type(value) is int and value in allowed else None
+
+
+def _continues(earlier: Event, later: Event) -> bool:
+    """Whether two events are pieces of one stretch of printing."""
+    return (
+        later.kind in _STREAMS
+        and (earlier.kind, earlier.step) == (later.kind, later.step)
+        and (later.at - earlier.at < 0.01)
+    )

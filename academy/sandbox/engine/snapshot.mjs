@@ -1,0 +1,25 @@
+// Makes the snapshot and pytest's bytecode. Writes a line of their sizes, by file name, and then their bytes.
+import { folder, poseAsBareEngine, read, write, writeLine } from "./deno.mjs";
+import { startInterpreter } from "./interpreter.mjs";
+import { Runner } from "./runner.mjs";
+
+poseAsBareEngine();
+const pyodide = await startInterpreter({ folder, read, stderr: console.error });
+pyodide.runPython("import sys; sys.path.append('/lib/sdk.zip'); import _guest.setup; _guest.setup.prepare()");
+const snapshot = pyodide.makeMemorySnapshot();
+
+function insistOnSuccess(event) {
+  console.error(event.kind, event.text ?? "");
+  if (event.fatal || (event.kind === "end" && event.text !== "finished")) Deno.exit(1);
+}
+
+const runner = new Runner(pyodide);
+await runner.prepareFor({ role: "tests" }, (name) => (name === "pytest.bin" ? new Uint8Array() : read(name)));
+runner.rehearse("pytest", insistOnSuccess);
+pyodide.runPython("import _guest.bytecode; _guest.bytecode.save()");
+const bytecode = pyodide.FS.readFile("/lib/pytest.bin");
+
+writeLine({ "snapshot.bin": snapshot.length, "pytest.bin": bytecode.length });
+write(snapshot);
+write(bytecode);
+Deno.exit(0);

@@ -1,0 +1,1 @@
+"""The code that runs inside the sandbox, beside the learner's, under the name `_guest`. The host never imports it."""

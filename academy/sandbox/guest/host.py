@@ -1,0 +1,80 @@
+"""The guest's three ways out: record an event, say which step has begun, and move the virtual clock."""
+
+from collections.abc import Callable
+
+
+class PlanStopped(KeyboardInterrupt):
+    """The plan has used up its output. As a KeyboardInterrupt, it passes through `except Exception` and asyncio."""
+
+
+def _ignore(*arguments: object) -> bool:
+    return True
+
+
+# The engine supplies these after each restore, since a snapshot cannot hold JavaScript functions.
+_record: Callable[[str, str, int | None, bool], bool] = _ignore
+_begin_step: Callable[[int], object] = _ignore
+_advance: Callable[[float], object] = _ignore
+
+# A kill would lose batched prints, so batching starts only when there are too many to send one by one.
+_UNBATCHED_WRITES = 400
+_BATCH_CHARACTERS = 8192
+
+_batch: list[str] = []
+_batch_kind = ""
+_batch_size = _writes = 0
+stopped = False
+
+
+def connect(
+    record: Callable[[str, str, int | None, bool], bool] = _ignore,
+    begin_step: Callable[[int], object] = _ignore,
+    advance: Callable[[float], object] = _ignore,
+) -> None:
+    global _record, _begin_step, _advance
+    _record, _begin_step, _advance = record, begin_step, advance
+
+
+def begin_plan() -> None:
+    global stopped, _writes, _batch_size
+    stopped, _writes, _batch_size = False, 0, 0
+    _batch.clear()
+
+
+def begin_step(index: int) -> None:
+    flush()
+    _begin_step(index)
+
+
+def advance(seconds: float) -> None:
+    _advance(float(seconds))
+
+
+def emit(kind: str, text: str, *, line: int | None = None, fatal: bool = False) -> None:
+    global stopped
+    flush()
+    stopped = stopped or not _record(kind, text, line, fatal)
+
+
+def write(kind: str, text: str) -> None:
+    """Record printed text, as "output" or "log"."""
+    global _batch_kind, _batch_size, _writes
+    if kind != _batch_kind:
+        flush()
+        _batch_kind = kind
+    _batch.append(text)
+    _batch_size += len(text)
+    _writes += 1
+    if _writes <= _UNBATCHED_WRITES or _batch_size >= _BATCH_CHARACTERS:
+        flush()
+    if stopped:
+        raise PlanStopped
+
+
+def flush() -> None:
+    global stopped, _batch_size
+    if _batch:
+        text = "".join(_batch)
+        _batch.clear()
+        _batch_size = 0
+        stopped = stopped or not _record(_batch_kind, text, None, False)

@@ -1,0 +1,24 @@
+"""How much one job may use."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    # CPU time rather than wall time, so that a loaded machine does not fail right code.
+    plan_cpu_seconds: float = 4
+    job_cpu_seconds: float = 8
+    # For a process that is stuck without using the CPU.
+    wall_seconds: float = 90
+    resident_bytes: int = 550_000_000
+    # Characters in the text of events: prints, logs and messages alike.
+    plan_text: int = 500_000
+    job_text: int = 1_000_000
+    plan_events: int = 5_000
+
+    def output_caps(self) -> dict[str, int]:
+        """The limits that the engine applies itself, in a browser as well."""
+        return {"planText": self.plan_text, "jobText": self.job_text, "planEvents": self.plan_events}
+
+
+DEFAULT_LIMITS = Limits()

@@ -1,0 +1,52 @@
+"""The one pool that a server or a command uses, started when it is first needed."""
+
+import atexit
+import logging
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from academy.sandbox.errors import SandboxUnavailableError
+from academy.sandbox.pool import DEFAULT_QUEUE_LENGTH, DEFAULT_SIZE, Pool
+from academy.sandbox.runtime import ensure_runtime
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Settings:
+    cache_dir: Path
+    size: int
+    queue_length: int
+
+
+_lock = threading.Lock()
+_settings: _Settings | None = None
+_pool: Pool | None = None
+
+
+def configure(*, cache_dir: Path, size: int = DEFAULT_SIZE, queue_length: int = DEFAULT_QUEUE_LENGTH) -> None:
+    """Say how the shared pool is to be made. This starts nothing."""
+    global _settings
+    _settings = _Settings(cache_dir, size, queue_length)
+
+
+def shared_pool() -> Pool:
+    """Builds the runtime if it is missing, and raises SandboxUnavailableError if that fails."""
+    global _pool
+    with _lock:
+        if _pool is None:
+            if _settings is None:
+                raise SandboxUnavailableError("The sandbox is not configured: call configure() first.")
+            _pool = Pool(ensure_runtime(_settings.cache_dir, logger.info), _settings.size, _settings.queue_length)
+        return _pool
+
+
+@atexit.register
+def close_shared_pool() -> None:
+    """Let accepted jobs finish and end the pool's processes. A later `shared_pool()` starts a new pool."""
+    global _pool
+    with _lock:
+        pool, _pool = _pool, None
+    if pool is not None:
+        pool.close()
