@@ -1,7 +1,7 @@
 """Courses and lessons as the rest of the site sees them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -33,14 +33,18 @@ class Sample:
     code: str
     line: int
     runnable: bool = False
+    # Whole lines for the wire, in the order in which the lesson sends them to one run of the server.
     requests: tuple[str, ...] = ()
+    # The text of each reply or output block, as the lesson prints it.
     replies: tuple[str, ...] = ()
+    role: Literal["server", "script"] = "server"
 
 
 @dataclass(frozen=True)
 class Passage:
     """A section or an FAQ entry, for the table of contents, search and the tutor. It holds no answers."""
 
+    # Empty for the text before the first heading.
     anchor: str
     heading: str
     text: str
@@ -99,6 +103,9 @@ class Lesson:
     title: Text
     pages: Mapping[str, Page]
     exercise: ExerciseFiles | None
+    # For lists of lessons, which should not pay for parsing each page.
+    promise: Text = field(default_factory=Text)
+    minutes: int = 1
 
     def page(self, language: str) -> Page:
         """The lesson in that language, or in another when it has not been translated."""
@@ -121,3 +128,27 @@ class Course:
     # Whether everyone may read, so that the audience limits only the exercises and the tutor.
     public_text: bool
     lessons: tuple[Lesson, ...]
+
+
+@dataclass(frozen=True)
+class Term:
+    """An entry of the glossary, in one language."""
+
+    # The same in every language, and the entry's anchor on the glossary page.
+    id: str
+    name: str
+    html: str
+    text: str
+    # Its name in the other language, where that differs.
+    other_name: str = ""
+
+
+class ContentError(Exception):
+    """A file cannot be read any further."""
+
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+    def problem_in(self, file: Path) -> Problem:
+        return Problem(file, self.line, str(self))

@@ -1,5 +1,6 @@
 """Words that exist in every language of the site."""
 
+import unicodedata
 from dataclasses import dataclass
 
 LANGUAGES = ("en", "es")
@@ -16,3 +17,8 @@ class Text:
 
     def __bool__(self) -> bool:
         return bool(self.en or self.es)
+
+
+def fold(text: str) -> str:
+    """The text without case or accents, for comparing."""
+    return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))

@@ -1,0 +1,108 @@
+"""A course's own files, which describe it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import cast, get_args
+
+from academy.content.files import composed, read_text
+from academy.content.folders import page_files, slug_of
+from academy.content.front_matter import FrontMatter, read_front_matter
+from academy.content.links import Link, Linker, Locate
+from academy.content.markdown import parse_blocks
+from academy.content.pages import has_errors
+from academy.content.records import Audience, ContentError, Course, Level, Problem
+from academy.content.rendering import Renderer
+from academy.content.text import Text
+
+COURSE_KEYS = ("id", "title", "promise", "level", "order", "prerequisites", "audience", "public_text")
+# The keys that are not words to translate. One language may give them for all.
+_SETTINGS = ("id", "level", "order", "prerequisites", "audience", "public_text")
+_LAST = 1_000_000
+
+
+@dataclass(frozen=True)
+class CourseFolder:
+    # Without its lessons.
+    course: Course
+    problems: tuple[Problem, ...]
+    front_matter: Mapping[str, FrontMatter]
+    links: Mapping[Path, tuple[Link, ...]]
+
+
+def read_course_folder(directory: Path, locate: Locate, earlier: CourseFolder | None = None) -> CourseFolder:
+    """Never raises, since a course's lessons are served even when its own files are broken."""
+    problems: list[Problem] = []
+    found: dict[str, FrontMatter] = {}
+    descriptions: dict[str, str] = {}
+    links = {}
+    files = page_files(directory)
+    if not files:
+        problems.append(Problem(directory / "en.md", 1, "The course has no description. Add this file."))
+    for language, path in files.items():
+        try:
+            front_matter = read_front_matter(composed(read_text(path)), path)
+            front_matter.identity()
+            front_matter.warn_of_unknown(COURSE_KEYS)
+            found[language] = front_matter
+            renderer = Renderer(path, Linker(directory, language, locate=locate))
+            descriptions[language] = renderer.html(parse_blocks(front_matter.body, {}))
+            problems += renderer.problems
+            links[path] = tuple(renderer.linker.links)
+        except ContentError as error:
+            problems.append(error.problem_in(path))
+    course = _course(directory, found, Text(**descriptions))
+    problems += [problem for front_matter in found.values() for problem in front_matter.problems]
+    problems += _disagreements(list(found.values()))
+    if has_errors(problems):
+        if earlier and earlier.front_matter:
+            course, found = earlier.course, dict(earlier.front_matter)
+        elif any(map(_may_limit_audience, {problem.file for problem in problems if problem.severity == "error"})):
+            # A slip of the keyboard must not publish a private course.
+            course = replace(course, audience="members", public_text=False)
+    return CourseFolder(course, tuple(problems), found, links)
+
+
+def _course(directory: Path, found: Mapping[str, FrontMatter], description: Text) -> Course:
+    def giving(key: str) -> FrontMatter:
+        return next((each for each in found.values() if key in each.entries), FrontMatter(directory, {}, ""))
+
+    order = giving("order").number("order")
+    return Course(
+        id=giving("id").word("id") or slug_of(directory),
+        slug=slug_of(directory),
+        directory=directory,
+        title=Text(**{language: each.text("title") for language, each in found.items()}) or Text(directory.name),
+        promise=Text(**{language: each.text("promise") for language, each in found.items()}),
+        description_html=description,
+        level=cast(Level, giving("level").choice("level", get_args(Level)) or "beginner"),
+        order=_LAST if order is None else order,
+        prerequisites=giving("prerequisites").words("prerequisites"),
+        audience=cast(Audience, giving("audience").choice("audience", get_args(Audience)) or "open"),
+        public_text=giving("public_text").flag("public_text"),
+        lessons=(),
+    )
+
+
+def _disagreements(found: list[FrontMatter]) -> list[Problem]:
+    return [
+        Problem(other.path, other.line(key), f"`{key}` is not as in {found[0].path.name}. Make them the same.")
+        for other in found[1:]
+        for key in _SETTINGS
+        if key in other.entries and key in found[0].entries and _value(other, key) != _value(found[0], key)
+    ]
+
+
+def _value(front_matter: FrontMatter, key: str) -> set[str]:
+    return {word.lower() for word in front_matter.words(key)}
+
+
+def _may_limit_audience(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            start = file.read(8192).replace(b"\0", b"").lower()
+    except FileNotFoundError:
+        return False
+    except OSError:
+        return True
+    return b"audience" in start and b"audience: open" not in start

@@ -1,0 +1,163 @@
+"""Runnable samples, the requests that a lesson sends them, and the replies that it prints."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Literal
+
+from markdown_it.token import Token
+
+from academy.content.code import Info
+from academy.content.markdown import line_of
+from academy.content.protocol import Connection, Request
+from academy.content.records import ContentError, Sample
+
+_ROLES: dict[str, Literal["server", "script"]] = {"run": "server", "script": "script"}
+_PARTS = frozenset({*_ROLES, "request", "reply", "output"})
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What an option of a "predict" question says about the reply."""
+
+    line: int
+    quotes: tuple[str, ...]
+    correct: bool
+
+
+@dataclass
+class Turn:
+    """A block of requests, or the run of a script, and what the lesson says comes of it."""
+
+    fence: Token
+    requests: tuple[Request, ...] = ()
+    # Whether to print the `_meta` of each message.
+    full: bool = False
+    printed: Token | None = None
+    # For a "predict" question, whose reply is never printed.
+    claims: tuple[Claim, ...] | None = None
+    # False for a turn that is only replayed, to bring the server to the state that a question asks about.
+    checked: bool = True
+
+
+@dataclass
+class Demo:
+    """One run of one sample."""
+
+    fence: Token
+    role: Literal["server", "script"]
+    turns: list[Turn] = field(default_factory=list)
+    connection: Connection = field(default_factory=Connection)
+
+    @property
+    def code(self) -> str:
+        return self.fence.content
+
+    @property
+    def line(self) -> int:
+        return line_of(self.fence)
+
+
+class DemoReader:
+    """Follows the fences of a page in order. It leaves on each token's `meta` what rendering needs."""
+
+    def __init__(self) -> None:
+        self.demos: list[Demo] = []
+        self._samples: list[tuple[Token, Demo | None]] = []
+        self._server: Demo | None = None
+        self._unanswered: Turn | None = None
+
+    def read(self, fence: Token) -> None:
+        """Take a fence of the lesson's body. Raises ContentError."""
+        info = Info.parse(fence.info)
+        demo = self._start(fence, info)
+        if info.is_python:
+            fence.meta["sample"] = len(self._samples)
+            self._samples.append((fence, demo))
+        if "request" in info.words:
+            self._unanswered = self._send(fence, info)
+        elif info.words & {"reply", "output"}:
+            self._print(fence, info)
+
+    def read_prediction(self, fences: Sequence[Token], claims: tuple[Claim, ...], line: int) -> None:
+        """Take the prompt of a "predict" question. What it sends has no effect on the rest of the lesson."""
+        aside = DemoReader()
+        if self._server:
+            replay = [Turn(turn.fence, turn.requests, checked=False) for turn in self._server.turns]
+            aside._server = Demo(self._server.fence, "server", replay, copy(self._server.connection))
+        for fence in fences:
+            if Info.parse(fence.info).words & {"reply", "output"}:
+                raise ContentError(line_of(fence), "This block gives the question's answer away. Remove it.")
+            aside.read(fence)
+            fence.meta.pop("sample", None)
+        turn = aside._unanswered
+        if turn is None:
+            raise ContentError(
+                line, "This question has nothing to predict. Give it a `text request` or a `python script` block."
+            )
+        demo = next(demo for demo in [*aside.demos, aside._server] if demo and demo.turns[-1:] == [turn])
+        for earlier in demo.turns[:-1]:
+            earlier.checked = False
+        turn.claims = claims
+        self.demos.append(demo)
+        self._unanswered = None
+
+    def samples(self) -> tuple[Sample, ...]:
+        return tuple(_sample(fence, demo) for fence, demo in self._samples)
+
+    def _start(self, fence: Token, info: Info) -> Demo | None:
+        role = next((role for word, role in _ROLES.items() if word in info.words), None)
+        if role is None or not info.is_python:
+            return None
+        demo = Demo(fence, role)
+        self.demos.append(demo)
+        if role == "server":
+            self._server, self._unanswered = demo, None
+        else:
+            self._unanswered = Turn(fence)
+            demo.turns.append(self._unanswered)
+        return demo
+
+    def _send(self, fence: Token, info: Info) -> Turn:
+        if self._server is None:
+            raise ContentError(
+                line_of(fence), "There is no server to send this to. Put a `python run` block somewhere above it."
+            )
+        if "fresh" in info.words and self._server.turns:
+            self._server = Demo(self._server.fence, "server")
+            self.demos.append(self._server)
+        try:
+            requests = self._server.connection.read(fence.content, full="full" in info.words)
+        except ContentError as error:
+            raise ContentError(line_of(fence) + error.line, str(error)) from error
+        fence.meta["requests"] = requests
+        self._server.turns.append(Turn(fence, tuple(requests), full="full" in info.words))
+        return self._server.turns[-1]
+
+    def _print(self, fence: Token, info: Info) -> None:
+        part = "reply" if "reply" in info.words else "output"
+        turn = self._unanswered
+        if turn is None or bool(turn.requests) != (part == "reply"):
+            cause = "text request" if part == "reply" else "python script"
+            raise ContentError(
+                line_of(fence), f"No `{cause}` block comes before this {part}. Add one, or remove the word `{part}`."
+            )
+        turn.printed, self._unanswered = fence, None
+        fence.meta["printed"] = part
+
+
+def is_demo_part(fence: Token) -> bool:
+    return bool(Info.parse(fence.info).words & _PARTS)
+
+
+def _sample(fence: Token, demo: Demo | None) -> Sample:
+    if demo is None:
+        return Sample(fence.content, line_of(fence))
+    return Sample(
+        fence.content,
+        line_of(fence),
+        runnable=True,
+        requests=tuple(request.text for turn in demo.turns for request in turn.requests),
+        replies=tuple(turn.printed.content for turn in demo.turns if turn.printed),
+        role=demo.role,
+    )

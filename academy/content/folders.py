@@ -1,0 +1,186 @@
+"""A lesson's folder, read once. Its Markdown is parsed only when a page is first wanted."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from academy.content.files import read_text
+from academy.content.links import Locate
+from academy.content.pages import Document, Header, has_errors, read_document, read_header
+from academy.content.records import ContentError, ExerciseFiles, Lesson, Page, Problem
+from academy.content.stamps import entries_of
+from academy.content.text import LANGUAGES, Text, fold
+
+_EXERCISE_FILES = ("starter.py", "solution.py", "scenarios.toml", "scenarios.py")
+_EXERCISE_FOLDERS = ("support", "wrong", "servers")
+
+
+def slug_of(folder: Path) -> str:
+    """The folder's name without its number, fit for an address."""
+    name = re.sub(r"^\d+[-_. ]+(?=.)", "", folder.name)
+    return re.sub(r"[^a-z0-9_]+", "-", fold(name)).strip("-") or "lesson"
+
+
+def page_files(folder: Path) -> dict[str, Path]:
+    """By language, the original first."""
+    names = {entry.name.lower(): entry.name for entry in entries_of(folder)}
+    return {language: folder / names[f"{language}.md"] for language in LANGUAGES if f"{language}.md" in names}
+
+
+class Pages(Mapping[str, Page]):
+    def __init__(self, headers: Mapping[str, Header], home: Path, locate: Locate) -> None:
+        self.headers = headers
+        self._home = home
+        self._locate = locate
+        self._documents: dict[str, Document] = {}
+
+    def document(self, language: str) -> Document:
+        # Two threads may both parse a page. They get equal results, so no lock is needed.
+        if (document := self._documents.get(language)) is None:
+            first = next(iter(self.headers))
+            document = self._documents[language] = read_document(
+                self.headers[language],
+                language,
+                locate=self._locate,
+                home=self._home,
+                original=None if language == first else self[first],
+            )
+        return document
+
+    def forget_dead_links(self) -> None:
+        """Have pages parsed again if they link to a lesson that was missing, since it may have arrived."""
+        documents = self._documents.copy().items()
+        self._documents = {key: found for key, found in documents if all(link.served for link in found.links)}
+
+    def __getitem__(self, language: str) -> Page:
+        return self.document(language).page
+
+    def __contains__(self, language: object) -> bool:
+        return language in self.headers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.headers)
+
+    def __len__(self) -> int:
+        return len(self.headers)
+
+
+@dataclass(frozen=True)
+class LessonFolder:
+    directory: Path
+    # Empty when no page can be read, and the folder is then not a lesson.
+    pages: Pages
+    exercise: ExerciseFiles | None
+    # Of all the text that was read, sound or not.
+    digest: str
+    # What is wrong, apart from the problems of the pages that are served.
+    faults: tuple[Problem, ...] = ()
+
+    @property
+    def header(self) -> Header | None:
+        return next(iter(self.pages.headers.values()), None)
+
+    def problems(self) -> tuple[Problem, ...]:
+        of_pages = (problem for language in self.pages for problem in self.pages.document(language).problems)
+        return tuple(dict.fromkeys([*self.faults, *of_pages]))
+
+    def lesson(self, course_id: str, position: int) -> Lesson:
+        headers = self.pages.headers
+        assert self.header
+        return Lesson(
+            id=self.header.id,
+            course_id=course_id,
+            slug=slug_of(self.directory),
+            directory=self.directory,
+            position=position,
+            lab=any(header.lab for header in headers.values()),
+            title=Text(**{language: header.title for language, header in headers.items()}),
+            pages=self.pages,
+            exercise=self.exercise,
+            promise=Text(**{language: header.promise for language, header in headers.items()}),
+            minutes=self.header.minutes,
+        )
+
+
+def read_lesson_folder(
+    directory: Path, locate: Locate, *, home: Path | None = None, earlier: LessonFolder | None = None
+) -> LessonFolder:
+    """Never raises. Where a file has been broken since the `earlier` reading, its earlier version stands."""
+    faults: list[Problem] = []
+    texts: dict[str, str] = {}
+
+    def read(path: Path) -> str | None:
+        try:
+            text = texts[str(path)] = read_text(path)
+        except ContentError as error:
+            faults.append(error.problem_in(path))
+            texts[str(path)] = str(error)
+            return None
+        return text
+
+    sources = {language: (path, read(path)) for language, path in page_files(directory).items()}
+    exercise = _read_exercise(directory, read, faults)
+    digest = digest_of([texts, [fault.message for fault in faults]])
+    if earlier and earlier.digest == digest:
+        return earlier
+    if earlier and any(fault.file.suffix != ".md" for fault in faults):
+        exercise = earlier.exercise
+    headers = {}
+    for language, (path, text) in sources.items():
+        try:
+            if text is not None:
+                headers[language] = read_header(text, path)
+        except ContentError as error:
+            faults.append(error.problem_in(path))
+    pages = Pages(headers, home or directory, locate)
+    if earlier:
+        kept = {language: _last_good(language, pages, earlier.pages, faults) for language in sources}
+        if (served := {language: header for language, header in kept.items() if header}) != headers:
+            pages = Pages(served, home or directory, locate)
+    return LessonFolder(directory, pages, exercise, digest, tuple(faults))
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def _last_good(language: str, pages: Pages, earlier: Pages, faults: list[Problem]) -> Header | None:
+    if language not in pages or language not in earlier:
+        return pages.headers.get(language) or earlier.headers.get(language)
+    problems = pages.document(language).problems
+    if has_errors(problems) and not has_errors(earlier.document(language).problems):
+        faults.extend(problems)
+        return earlier.headers[language]
+    return pages.headers[language]
+
+
+def _read_exercise(directory: Path, read: Callable[[Path], str | None], faults: list[Problem]) -> ExerciseFiles | None:
+    names = {entry.name for entry in entries_of(directory)}
+    if names.isdisjoint(_EXERCISE_FILES):
+        return None
+    before = len(faults)
+    for name in ("starter.py", "solution.py"):
+        if name not in names:
+            faults.append(Problem(directory / name, 1, f"The exercise has no `{name}`. Add it."))
+    if names.isdisjoint(("scenarios.toml", "scenarios.py")):
+        faults.append(Problem(directory / "scenarios.toml", 1, "The exercise has no scenarios. Add this file."))
+    starter, solution, toml, python = ((name in names and read(directory / name)) or "" for name in _EXERCISE_FILES)
+    support, wrong, servers = (
+        {path.relative_to(directory / name).as_posix(): read(path) or "" for path in _files_in(directory / name)}
+        for name in _EXERCISE_FOLDERS
+    )
+    if len(faults) > before:
+        return None
+    digest = digest_of([starter, solution, toml, python, support, wrong, servers])
+    return ExerciseFiles(directory, starter, solution, toml, python, support, wrong, servers, digest)
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for entry in entries_of(folder):
+        if entry.is_dir(follow_symlinks=False):
+            yield from _files_in(Path(entry))
+        elif not entry.is_symlink():
+            yield Path(entry)

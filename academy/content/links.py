@@ -1,0 +1,83 @@
+"""Relative links, which work on GitHub, turned into the site's addresses."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from academy.content.assets import IMAGE_TYPES
+from academy.content.text import LANGUAGES
+
+GLOSSARY_FOLDER = "glossary"
+
+# From a folder to the id of the lesson that a link to it should open.
+Locate = Callable[[Path], str | None]
+
+# An id of the page around a lesson begins with one of these words. No heading may take such an id.
+_PAGE_WORDS = frozenset(
+    "account answer ask check completion content course draft editor exercise faq feedback fn fnref guest hint hints "
+    "id language lesson lives main menu messages outline pane practice progress q question quiz report results run "
+    "sample scenario scenarios search site solution source standing task theme toc tutor wire workbench".split()
+)
+
+
+def element_id(anchor: str) -> str:
+    """GitHub's anchor, with GitHub's own prefix where the bare one could take an id from the page."""
+    word = re.split(r"[-_\d]", anchor)[0]
+    return f"user-content-{anchor}" if word in _PAGE_WORDS or anchor != anchor.lower() else anchor
+
+
+@dataclass(frozen=True)
+class Link:
+    """A relative link or image, kept so that it can be checked."""
+
+    written: str
+    line: int
+    # None for a link within the page.
+    target: Path | None
+    anchor: str
+    image: bool
+    # Whether the site has an address for it.
+    served: bool
+
+
+@dataclass
+class Linker:
+    # The folder that links are relative to. For a draft, it is where the lesson will be published.
+    home: Path
+    language: str
+    lesson_id: str = ""
+    locate: Locate = lambda folder: None
+    links: list[Link] = field(default_factory=list)
+
+    def address(self, written: str, line: int, *, image: bool = False) -> str:
+        if not written or re.match(r"[a-zA-Z][\w+.-]*:|/", written):
+            return written
+        location, _, fragment = written.partition("#")
+        name, anchor = unquote(location.partition("?")[0]).replace("\\", "/"), unquote(fragment)
+        target = Path(os.path.normpath(self.home / name.replace("\0", ""))) if name else None
+        address = self._address(target, anchor, image)
+        self.links.append(Link(unquote(written), line, target, anchor, image, served=address is not None))
+        return address or written
+
+    def _address(self, target: Path | None, anchor: str, image: bool) -> str | None:
+        fragment = f"#{quote(element_id(anchor))}" if anchor else ""
+        if target is None:
+            return fragment or "#"
+        if target.suffix.lower() in IMAGE_TYPES and target.is_relative_to(self.home) and self.lesson_id:
+            return f"/media/lessons/{self.lesson_id}/{quote(target.relative_to(self.home).as_posix())}"
+        if image:
+            return None
+        folder = folder_of(target)
+        if lesson_id := self.lesson_id if folder == self.home and self.lesson_id else self.locate(folder):
+            return f"/{self.language}/l/{lesson_id}/{fragment}"
+        if folder.name == GLOSSARY_FOLDER:
+            return f"/{self.language}/glossary/" + (f"#{quote(anchor)}" if anchor else "")
+        return None
+
+
+def folder_of(target: Path) -> Path:
+    """A link may name a lesson's folder, or one of its pages."""
+    return target.parent if target.suffix == ".md" and target.stem in LANGUAGES else target

@@ -1,0 +1,165 @@
+"""GitHub's dialect of Markdown, parsed into blocks."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, html_block
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+from mdit_py_plugins.gfm import gfm_plugin
+
+from academy.content.raw_html import AUTHOR_TAGS, TAG, VOID_TAGS
+from academy.content.records import ContentError
+
+MAX_PARAGRAPH_LENGTH = 20_000
+MAX_NESTING = 20
+# A list and its item are a level each.
+_MAX_LEVEL = 2 * MAX_NESTING + 1
+
+
+@dataclass(frozen=True)
+class Block:
+    """A paragraph, list, list item or the like, with everything inside it."""
+
+    tokens: Sequence[Token]
+
+    @property
+    def first(self) -> Token:
+        return self.tokens[0]
+
+    @property
+    def kind(self) -> str:
+        return self.first.type.removesuffix("_open")
+
+    @property
+    def line(self) -> int:
+        return line_of(self.first)
+
+    @property
+    def children(self) -> list["Block"]:
+        return split_blocks(self.tokens[1:-1])
+
+    @property
+    def heading_level(self) -> int | None:
+        return int(self.first.tag[1]) if self.kind == "heading" else None
+
+    @property
+    def text(self) -> str:
+        return " ".join(plain_text(token) for token in self.tokens if token.type in ("inline", "fence")).strip()
+
+    def walk(self) -> Iterator[Token]:
+        for token in self.tokens:
+            yield token
+            yield from token.children or ()
+
+
+def parse_blocks(text: str, env: dict[str, Any]) -> list[Block]:
+    """The top-level blocks. `env` collects link definitions and footnotes. Raises ContentError past a limit."""
+    return split_blocks(PARSER.parse(text, env))
+
+
+def split_blocks(tokens: Sequence[Token]) -> list[Block]:
+    blocks, start, depth = [], 0, 0
+    for index, token in enumerate(tokens):
+        depth += token.nesting
+        if depth == 0:
+            blocks.append(Block(tokens[start : index + 1]))
+            start = index + 1
+    return blocks
+
+
+def line_of(token: Token) -> int:
+    return token.map[0] + 1 if token.map else 1
+
+
+def plain_text(token: Token) -> str:
+    if token.children is not None:
+        return "".join(map(plain_text, token.children))
+    if token.type in ("softbreak", "hardbreak"):
+        return " "
+    return "" if token.type == "html_inline" else token.content
+
+
+def slug(heading: str) -> str:
+    """The anchor that GitHub gives a heading."""
+    kept = (char for char in heading.lower() if char in " -_" or unicodedata.category(char)[0] in "LMN")
+    return "".join(kept).replace(" ", "-")
+
+
+def _known_html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A line that begins with a placeholder such as `<path>` is a paragraph, not the start of raw HTML."""
+    line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
+    tag = re.match(r"</?([a-zA-Z][\w-]*)", line)
+    if not (line.startswith("<!--") or (tag and tag[1].lower() in AUTHOR_TAGS)):
+        return False
+    if tag and _is_placeholder(line[: tag.end() + 1], state.env):
+        return False
+    return html_block(state, start, end, silent)
+
+
+def _is_placeholder(markup: str, env: Any) -> bool:
+    """`<table>` in a file that never closes one stands for the name of a table."""
+    bare = re.fullmatch(r"<(\w+)>", markup)
+    return bare is not None and bare[1].lower() not in env["closed_tags"]
+
+
+def _note_closed_tags(state: StateCore) -> None:
+    closed = {name.lower() for name in re.findall(r"</(\w+)", state.src)}
+    state.env.setdefault("closed_tags", {*VOID_TAGS, "p", "li", "td", "th", "tr", "dd", "dt"}).update(closed)
+
+
+def _enforce_limits(state: StateCore) -> None:
+    """Before inline parsing, which is where the time goes."""
+    open_tags = 0
+    for token in state.tokens:
+        if token.type in ("inline", "html_block") and len(token.content) > MAX_PARAGRAPH_LENGTH:
+            raise ContentError(
+                line_of(token),
+                f"This paragraph is longer than the limit of {MAX_PARAGRAPH_LENGTH:,} characters. "
+                "Split it with blank lines.",
+            )
+        if token.type == "html_block":
+            open_tags += len(re.findall(r"<(?:div|details|blockquote|[ou]l|table)\b", token.content))
+            open_tags -= len(re.findall(r"</(?:div|details|blockquote|[ou]l|table)\b", token.content))
+        if token.level > _MAX_LEVEL or open_tags > _MAX_LEVEL:
+            raise ContentError(line_of(token), f"This is nested deeper than the limit of {MAX_NESTING}. Flatten it.")
+
+
+def _finish_inlines(state: StateCore) -> None:
+    """Give each inline token its line, keep placeholders visible, and give each heading its anchor."""
+    anchors: dict[str, int] = {}
+    for index, token in enumerate(state.tokens):
+        line = line_of(token) - 1
+        for child in token.children or ():
+            child.map = [line, line + 1]
+            line += child.type in ("softbreak", "hardbreak")
+            if child.type == "html_inline" and not child.content.startswith("<!--"):
+                tag = TAG.fullmatch(child.content)
+                if not tag or tag["name"].lower() not in AUTHOR_TAGS or _is_placeholder(child.content, state.env):
+                    child.type = "text"
+        if token.type == "inline" and state.tokens[index - 1].type == "heading_open":
+            base = anchor = slug(plain_text(token).strip()) or "section"
+            while anchor in anchors:
+                anchors[base] += 1
+                anchor = f"{base}-{anchors[base]}"
+            anchors[anchor] = 0
+            state.tokens[index - 1].meta["anchor"] = anchor
+
+
+def _build_parser() -> MarkdownIt:
+    # The parser drops in silence what is nested past its own limit, so ours must be met first.
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_LEVEL + 4, "xhtmlOut": False}).use(gfm_plugin)
+    parser.block.ruler.at("html_block", _known_html_block, {"alt": ["paragraph", "reference", "blockquote"]})
+    parser.core.ruler.before("block", "closed_tags", _note_closed_tags)
+    parser.core.ruler.after("block", "limits", _enforce_limits)
+    parser.core.ruler.push("finish_inlines", _finish_inlines)
+    # The first parse compiles the rules, which two threads must not do at once.
+    parser.parse("[a](b)")
+    return parser
+
+
+PARSER = _build_parser()

@@ -1,0 +1,242 @@
+"""One lesson in one language, out of its Markdown."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from markdown_it.token import Token
+
+from academy.content.code import Info
+from academy.content.demos import Demo, DemoReader, is_demo_part
+from academy.content.files import composed, normalize, refuse_if_large
+from academy.content.front_matter import FrontMatter, read_front_matter
+from academy.content.links import Link, Linker, Locate, element_id
+from academy.content.markdown import Block, line_of, parse_blocks
+from academy.content.markers import Marker, Part, marker_in, split_parts
+from academy.content.question_reader import QuestionReader, with_ids_of
+from academy.content.questions import Question
+from academy.content.raw_html import clean, quotable, text_of
+from academy.content.records import ContentError, Page, Passage, Problem, Prose
+from academy.content.rendering import Renderer
+
+LESSON_KEYS = ("id", "title", "promise", "minutes", "lab")
+
+_WORDS_PER_MINUTE = 180
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a lesson's front matter says, which is enough to list the lesson."""
+
+    id: str
+    title: str
+    promise: str
+    minutes: int
+    lab: bool
+    front_matter: FrontMatter
+
+
+@dataclass(frozen=True)
+class Document:
+    """A page, and what only its checks need to know. Where there are errors, the page lacks the broken parts."""
+
+    page: Page
+    problems: tuple[Problem, ...]
+    demos: tuple[Demo, ...] = ()
+    # Every Python block, those of questions and hints included.
+    python: tuple[Token, ...] = ()
+    links: tuple[Link, ...] = ()
+    anchors: frozenset[str] = frozenset()
+
+
+def parse_page(
+    text: str, path: Path, language: str, *, locate: Locate = lambda folder: None
+) -> tuple[Page | None, tuple[Problem, ...]]:
+    """The page, or None if one of the problems is an error. Pass `library.locate` for links to other lessons."""
+    try:
+        refuse_if_large(len(text))
+        document = read_document(read_header(normalize(text), path), language, locate=locate)
+    except ContentError as error:
+        return None, (error.problem_in(path),)
+    return None if has_errors(document.problems) else document.page, document.problems
+
+
+def has_errors(problems: Sequence[Problem]) -> bool:
+    return any(problem.severity == "error" for problem in problems)
+
+
+def read_header(text: str, path: Path) -> Header:
+    """Raises ContentError."""
+    front_matter = read_front_matter(composed(text), path)
+    lesson_id, title = front_matter.identity()
+    front_matter.warn_of_unknown(LESSON_KEYS)
+    minutes = front_matter.number("minutes") or math.ceil(len(front_matter.body.split()) / _WORDS_PER_MINUTE) or 1
+    return Header(lesson_id, title, front_matter.text("promise"), minutes, front_matter.flag("lab"), front_matter)
+
+
+def read_document(
+    header: Header, language: str, *, locate: Locate, home: Path | None = None, original: Page | None = None
+) -> Document:
+    """`home` is the folder that links start from. A translation takes its options' ids from the `original`."""
+    path = header.front_matter.path
+    linker = Linker(home or path.absolute().parent, language, header.id, locate)
+    return _PageReader(header, Renderer(path, linker), original).read()
+
+
+class _PageReader:
+    def __init__(self, header: Header, renderer: Renderer, original: Page | None) -> None:
+        self.header = header
+        self.path = header.front_matter.path
+        self.renderer = renderer
+        self.problems = list(header.front_matter.problems)
+        self.env: dict[str, Any] = {}
+        self.demos = DemoReader()
+        self.questions = QuestionReader(renderer, self.demos, header.front_matter.body, self.env)
+        self.originals = {question.id: question for question in original.questions} if original else {}
+        self.body: list[Prose | Question] = []
+        self.prose: list[str] = []
+        self.sections: list[tuple[Block | None, list[str]]] = [(None, [])]
+        self.marked: dict[str, Part] = {}
+
+    def read(self) -> Document:
+        blocks = self._blocks()
+        for part in split_parts(blocks):
+            try:
+                self._read_part(part)
+            except ContentError as error:
+                self.problems.append(error.problem_in(self.path))
+        self._end_prose()
+        page = Page(
+            path=self.path,
+            language=self.renderer.linker.language,
+            title=self.header.title,
+            promise=self.header.promise,
+            minutes=self.header.minutes,
+            body=tuple(self.body),
+            sections=tuple(self._passage(heading, html) for heading, html in self.sections if heading or html),
+            samples=self.demos.samples(),
+            task_html=self.renderer.html(self._marked("task")),
+            hints_html=self._hints(),
+            faq=self._faq(),
+        )
+        fences = [token for block in blocks for token in block.tokens if token.type == "fence"]
+        return Document(
+            page,
+            tuple(sorted([*self.problems, *self.renderer.problems], key=lambda problem: problem.line)),
+            tuple(self.demos.demos),
+            tuple(fence for fence in fences if Info.parse(fence.info).is_python),
+            tuple(self.renderer.linker.links),
+            frozenset(self.renderer.anchors),
+        )
+
+    def _blocks(self) -> list[Block]:
+        try:
+            blocks = parse_blocks(self.header.front_matter.body, self.env)
+        except ContentError as error:
+            self.problems.append(error.problem_in(self.path))
+            return []
+        for index, block in enumerate(blocks):
+            tokens = list(block.walk())
+            if misplaced := next(filter(None, map(marker_in, tokens[1:])), None):
+                self._error(misplaced.line, "This marker is inside other text. Put it on its own line, unindented.")
+                # What follows may be answers, and must not be shown as prose.
+                return blocks[:index]
+            if unclosed := next(filter(self._never_closes, tokens), None):
+                message = f"This block of code never ends, so it takes in all that follows. Add {unclosed.markup}."
+                self.problems.append(Problem(self.path, line_of(unclosed), message, "warning"))
+            if block.kind == "html_block" and block.first.content.count("<!--") > block.first.content.count("-->"):
+                self._error(block.line, "This comment never ends, so it hides all that follows. Add `-->`.")
+        # The page shows the title itself.
+        repeats_title = blocks and blocks[0].heading_level == 1 and blocks[0].text == self.header.title
+        return blocks[1:] if repeats_title else blocks
+
+    def _never_closes(self, token: Token) -> bool:
+        if token.type != "fence" or token.level or not token.map:
+            return False
+        return len(token.content.splitlines()) == token.map[1] - token.map[0] - 1
+
+    def _read_part(self, part: Part) -> None:
+        if part.marker is None:
+            for block in part.blocks:
+                self._read_prose(block)
+        elif part.marker.name == "question":
+            self._read_question(part.marker, part.blocks)
+        elif earlier := self.marked.get(part.marker.name):
+            assert earlier.marker
+            message = f"`{part.marker.name}` was already marked on line {earlier.marker.line}. Merge the two."
+            raise ContentError(part.marker.line, message)
+        else:
+            self.marked[part.marker.name] = part
+            if not part.blocks:
+                raise ContentError(part.marker.line, "Nothing follows this marker. Write its section, or remove it.")
+            fences = (token for block in part.blocks for token in block.tokens if token.type == "fence")
+            if fence := next(filter(is_demo_part, fences), None):
+                message = "Only the lesson's body runs code. Keep only the language after these backticks."
+                raise ContentError(line_of(fence), message)
+
+    def _read_prose(self, block: Block) -> None:
+        for token in block.tokens:
+            if token.type == "fence":
+                try:
+                    self.demos.read(token)
+                except ContentError as error:
+                    self.problems.append(error.problem_in(self.path))
+        html = self.renderer.unclean(block)
+        self.prose.append(html)
+        if (block.heading_level or 7) <= 2:
+            self.sections.append((block, []))
+        elif html.strip():
+            self.sections[-1][1].append(html)
+
+    def _read_question(self, marker: Marker, blocks: Sequence[Block]) -> None:
+        question = self.questions.read(marker, blocks)
+        for earlier in self.body:
+            if isinstance(earlier, Question) and earlier.id == question.id:
+                raise ContentError(marker.line, f"Line {earlier.line} already uses the id `{question.id}`. Change it.")
+        if original := self.originals.get(question.id):
+            question = with_ids_of(original, question, self.questions.named)
+        self._end_prose()
+        self.body.append(question)
+
+    def _end_prose(self) -> None:
+        if html := clean("".join(self.prose)):
+            self.body.append(Prose(html))
+        self.prose = []
+
+    def _marked(self, name: str) -> Sequence[Block]:
+        return self.marked[name].blocks if name in self.marked else ()
+
+    def _hints(self) -> tuple[str, ...]:
+        hints = []
+        for block in self._marked("hints"):
+            if not block.kind.endswith("list"):
+                self._error(block.line, "This is not a hint. Make it an item of the list, or indent it under one.")
+                continue
+            for item in block.children:
+                for token in item.tokens:
+                    token.hidden &= token.level != item.first.level + 1
+                hints.append(self.renderer.html(item.children))
+        return tuple(hints)
+
+    def _faq(self) -> tuple[Passage, ...]:
+        entries: list[tuple[Block, list[str]]] = []
+        for block in self._marked("faq"):
+            if block.heading_level and (not entries or block.first.tag <= entries[0][0].first.tag):
+                self.renderer.anchors.add(block.first.meta["anchor"])
+                entries.append((block, []))
+            elif entries:
+                entries[-1][1].append(self.renderer.unclean(block))
+            else:
+                self._error(block.line, "This answers no question. Put a `### Question?` heading above it.")
+        return tuple(self._passage(heading, html) for heading, html in entries)
+
+    def _passage(self, heading: Block | None, pieces: list[str]) -> Passage:
+        html = quotable("".join(pieces))
+        if heading is None:
+            return Passage("", self.header.title, text_of(html), html)
+        return Passage(element_id(heading.first.meta["anchor"]), heading.text, text_of(html), html)
+
+    def _error(self, line: int, message: str) -> None:
+        self.problems.append(Problem(self.path, line, message))

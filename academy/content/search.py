@@ -1,0 +1,86 @@
+"""Finding passages by their words, whatever their case and accents."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from academy.content.records import Lesson, Passage
+from academy.content.text import fold
+
+_MAX_QUERY_WORDS = 32
+_HEADING_WEIGHT = 3
+_PREFIX_WEIGHT = 0.4
+_MIN_PREFIX_LENGTH = 3
+# The usual constants of BM25.
+_SATURATION = 1.2
+_LENGTH_PENALTY = 0.75
+
+_WORD = re.compile(r"[^\W_]+")
+_STOP_WORDS = frozenset(
+    "a an and are as at be but by can do does for from how i if in is it me my of on or should so that the this to "
+    "was what when where which why will with you your "
+    "al como con cual cuando de del donde el en es esta este esto la las le lo los mi o para pero por que se si su "
+    "un una y".split()
+)
+_ENDINGS = {
+    "en": re.compile(r"(?<=\w{3})(?:ations?|ating|ated|ates?|ing|ed|ies|es|(?<!s)s|e|y)$"),
+    "es": re.compile(r"(?<=\w{3})(?:aciones|acion|ando|iendo|ad[ao]s?|id[ao]s?|[aei]r|[ae]n|[aeo]s|[aeos])$"),
+}
+
+
+@dataclass(frozen=True)
+class Hit:
+    lesson: Lesson
+    passage: Passage
+    score: float
+
+
+def search(lessons: Iterable[Lesson], query: str, language: str) -> list[Hit]:
+    """The passages that hold any word of the query, the best first. A word also finds those that begin with it."""
+    words = _WORD.findall(fold(query[:2000]))
+    words = list(dict.fromkeys([word for word in words if word not in _STOP_WORDS] or words))[:_MAX_QUERY_WORDS]
+    if not words:
+        return []
+    entries = []
+    for lesson in lessons:
+        page = lesson.page(language)
+        # The opening passage stands for the lesson, so it answers to the title and the promise too.
+        for index, passage in enumerate((*page.sections, *page.faq)):
+            heading = f"{passage.heading} {page.title} {page.promise}" if index == 0 else passage.heading
+            counts = _count(heading, passage.text, page.language)
+            uses = [_uses(_stem(word, page.language), counts) for word in words]
+            entries.append((lesson, passage, counts.total(), uses))
+    if not entries:
+        return []
+    average = sum(length for _, _, length, _ in entries) / len(entries) or 1
+    holders = [sum(1 for *_, uses in entries if uses[index]) for index in range(len(words))]
+    rarities = [math.log(1 + (len(entries) - count + 0.5) / (count + 0.5)) for count in holders]
+    hits = []
+    for lesson, passage, length, uses in entries:
+        if found := sum(map(bool, uses)):
+            damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * length / average)
+            score = sum(
+                rarity * use * (_SATURATION + 1) / (use + damping) for rarity, use in zip(rarities, uses, strict=True)
+            )
+            hits.append(Hit(lesson, passage, score * found / len(words)))
+    return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _uses(stem: str, counts: Counter[str]) -> float:
+    if stem in counts or len(stem) < _MIN_PREFIX_LENGTH:
+        return counts[stem]
+    return _PREFIX_WEIGHT * sum(count for word, count in counts.items() if word.startswith(stem))
+
+
+@lru_cache(maxsize=32_768)
+def _count(heading: str, text: str, language: str) -> Counter[str]:
+    words = _WORD.findall(fold(text)) + _WORD.findall(fold(heading)) * _HEADING_WEIGHT
+    return Counter(_stem(word, language) for word in words)
+
+
+@lru_cache(maxsize=32_768)
+def _stem(word: str, language: str) -> str:
+    return _ENDINGS[language].sub("", word)

@@ -1,0 +1,87 @@
+"""The courses and lessons of a library at one moment, in order and indexed."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from academy.content.courses import CourseFolder
+from academy.content.folders import LessonFolder, digest_of
+from academy.content.records import Course, Lesson, Problem
+
+
+@dataclass(frozen=True)
+class Shelves:
+    courses: tuple[Course, ...] = ()
+    lessons: tuple[Lesson, ...] = ()
+    courses_by_id: Mapping[str, Course] = field(default_factory=dict)
+    # From a lesson's id to its index in `lessons`.
+    places: Mapping[str, int] = field(default_factory=dict)
+    # From the folder of a lesson, or of the course that it opens, to the lesson's id.
+    ids_by_folder: Mapping[Path, str] = field(default_factory=dict)
+    ids_by_slug: Mapping[str, list[str]] = field(default_factory=dict)
+    # Folders left out, because another has their id.
+    clashes: tuple[Problem, ...] = ()
+    version: str = ""
+
+    def lesson(self, lesson_id: str) -> Lesson | None:
+        return self.lessons[self.places[lesson_id]] if lesson_id in self.places else None
+
+
+def shelve(found: Iterable[tuple[CourseFolder, Iterable[LessonFolder]]], earlier: Shelves) -> Shelves:
+    """Of two folders with one id, the one that had it earlier keeps it: copying a lesson leaves the original up."""
+    clashes: list[Problem] = []
+    contents = {
+        folder.course.directory: (folder, [each for each in lessons if each.header]) for folder, lessons in found
+    }
+    course_owners = _owners(
+        {path: (folder.course.id, _id_line(folder)) for path, (folder, _) in contents.items()},
+        {course.id: course.directory for course in earlier.courses},
+        clashes,
+    )
+    contents = {path: content for path, content in contents.items() if path in course_owners}
+    lesson_owners = _owners(
+        {
+            each.directory: (header.id, (header.front_matter.path, header.front_matter.line("id")))
+            for _, lessons in contents.values()
+            for each in lessons
+            if (header := each.header)
+        },
+        {lesson.id: lesson.directory for lesson in earlier.lessons},
+        clashes,
+    )
+    courses = []
+    for folder, folders in sorted(contents.values(), key=lambda content: content[0].course.order):
+        kept = (each for each in folders if each.directory in lesson_owners)
+        if own := tuple(each.lesson(folder.course.id, position) for position, each in enumerate(kept, 1)):
+            courses.append(replace(folder.course, lessons=own))
+    lessons = tuple(lesson for course in courses for lesson in course.lessons)
+    ids_by_slug: dict[str, list[str]] = {}
+    for lesson in lessons:
+        ids_by_slug.setdefault(lesson.slug, []).append(lesson.id)
+    return Shelves(
+        courses=tuple(courses),
+        lessons=lessons,
+        courses_by_id={course.id: course for course in courses},
+        places={lesson.id: index for index, lesson in enumerate(lessons)},
+        ids_by_folder={course.directory: course.lessons[0].id for course in courses}
+        | {lesson.directory: lesson.id for lesson in lessons},
+        ids_by_slug=ids_by_slug,
+        clashes=tuple(clashes),
+        version=digest_of([[repr(folder.course), [each.digest for each in own]] for folder, own in contents.values()]),
+    )
+
+
+def _id_line(folder: CourseFolder) -> tuple[Path, int]:
+    front_matter = next(iter(folder.front_matter.values()), None)
+    return (front_matter.path, front_matter.line("id")) if front_matter else (folder.course.directory / "en.md", 1)
+
+
+def _owners(
+    claims: Mapping[Path, tuple[str, tuple[Path, int]]], earlier: Mapping[str, Path], clashes: list[Problem]
+) -> set[Path]:
+    owners = {key: path for key, path in earlier.items() if path in claims and claims[path][0] == key}
+    for path, (key, (file, line)) in claims.items():
+        if (owner := owners.setdefault(key, path)) != path:
+            message = f"The id `{key}` already belongs to {owner.parent.name}/{owner.name}. Choose another."
+            clashes.append(Problem(file, line, message))
+    return set(owners.values())
