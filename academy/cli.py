@@ -1,10 +1,49 @@
-"""The `academy` command."""
+"""The `academy` command: Django's own, plus whatever set-up a subcommand needs."""
 
 import os
+import sys
+from importlib.metadata import version
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
+from django.db import OperationalError
+
+from academy.site import database
+
+_APPS_WITH_DATA = {"academy.accounts", "academy.progress", "academy.reports", "academy.studio", "academy.tutor"}
+_OTHER_COMMANDS_WITH_DATA = {"changepassword", "clearsessions", "createsuperuser", "dumpdata", "loaddata", "runserver"}
+_COMMANDS_ON_THE_SCHEMA = {"dbshell", "makemigrations", "migrate", "shell", "showmigrations", "sqlmigrate"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "academy.site.settings")
-    execute_from_command_line()
+    arguments = sys.argv[1:]
+    if arguments in (["--version"], ["version"]):
+        print(version("mcp-academy"))
+        return
+    try:
+        django.setup()
+        if arguments and not {"-h", "--help"}.intersection(arguments):
+            _prepare_for(arguments[0])
+        execute_from_command_line()
+    except ImproperlyConfigured as error:
+        _fail(str(error))
+    except OperationalError as error:
+        if "--traceback" in arguments:
+            raise
+        _fail(f"The database ({database.location()}) cannot be used: {error}")
+    except KeyboardInterrupt:
+        _fail("Interrupted. Run the command again to carry on.", status=130)
+
+
+def _prepare_for(command: str) -> None:
+    if command in _OTHER_COMMANDS_WITH_DATA or get_commands().get(command) in _APPS_WITH_DATA:
+        database.ensure_migrated(lambda message: print(message, file=sys.stderr))
+    elif command in _COMMANDS_ON_THE_SCHEMA:
+        database.ensure_data_dir()
+
+
+def _fail(message: str, *, status: int = 2) -> None:
+    print(f"academy: {message}", file=sys.stderr)
+    sys.exit(status)

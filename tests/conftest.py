@@ -16,6 +16,15 @@ addEventListener("securitypolicyviolation", (event) =>
 """
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
+            item.add_marker("database")
+        if item.get_closest_marker("cluster") and not os.environ.get("TEST_REDIS_URL"):
+            item.add_marker(pytest.mark.skip(reason="needs PostgreSQL and Redis: scripts/services scripts/test"))
+
+
 @pytest.fixture(autouse=True)
 def _no_state_between_tests():
     yield
@@ -32,7 +41,7 @@ def _account(name, **fields):
 
 @pytest.fixture
 def guest(db):
-    return get_user_model().objects.create(is_guest=True)
+    return get_user_model().objects.create_guest()
 
 
 @pytest.fixture
@@ -42,7 +51,7 @@ def learner(db):
 
 @pytest.fixture
 def author(db):
-    return _account("author")
+    return _account("author", is_author=True)
 
 
 @pytest.fixture

@@ -26,7 +26,9 @@ LESSONS_DIR = Path(__file__).parent / "fixtures" / "lessons"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SANDBOX_POOL_SIZE = 2
 
+DATA_DIR.mkdir()
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+DATABASES["default"]["OPTIONS"].pop("pool", None)
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # In memory, every thread would share one connection, and locking would go untested.
     DATABASES["default"]["TEST"] = {"NAME": str(_scratch / "test.sqlite3")}

@@ -1,6 +1,12 @@
+import atexit
+import shutil
+import tempfile
+from pathlib import Path
+
 from django.apps import AppConfig
 from django.conf import settings
 
+from academy.sandbox import shared
 from academy.site import catalogues
 
 
@@ -8,5 +14,18 @@ class SiteConfig(AppConfig):
     name = "academy.site"
 
     def ready(self) -> None:
+        _compile_catalogues()
+        shared.configure(
+            cache_dir=settings.CACHE_DIR, size=settings.SANDBOX_POOL_SIZE, queue_length=settings.SANDBOX_QUEUE_LENGTH
+        )
+
+
+def _compile_catalogues() -> None:
+    try:
         catalogues.compile_catalogues(settings.LOCALE_SOURCES, settings.LOCALE_PATHS[0])
-        settings.DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except OSError:
+        # Rendering or checking a lesson works with no cache folder, and whatever needs one says so itself.
+        scratch = Path(tempfile.mkdtemp(prefix="academy-locale-"))
+        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+        catalogues.compile_catalogues(settings.LOCALE_SOURCES, scratch)
+        settings.LOCALE_PATHS = [scratch]

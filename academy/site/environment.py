@@ -1,6 +1,8 @@
 """Where things are, and what the environment asks for. Safe to import before Django is set up."""
 
 import os
+import re
+import tempfile
 from pathlib import Path
 
 import platformdirs
@@ -47,3 +49,20 @@ def data_dir() -> Path:
 
 def cache_dir() -> Path:
     return folder("ACADEMY_CACHE_DIR", platformdirs.user_cache_path(_APP_NAME, appauthor=False))
+
+
+def ensure_writable(path: Path, *, variable: str) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True, mode=0o700)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError as error:
+        message = f"Cannot write in {path} ({error.strerror}). Set {variable} to a folder that you can write in."
+        raise ImproperlyConfigured(message) from None
+
+
+def public_url() -> str:
+    """The site's origin as visitors see it, with no final slash, or "" if it has none."""
+    url = text("ACADEMY_PUBLIC_URL").rstrip("/").lower()
+    if url and not re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?", url):
+        raise ImproperlyConfigured("ACADEMY_PUBLIC_URL must be like https://academy.example.org, with no path.")
+    return url

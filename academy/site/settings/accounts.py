@@ -19,7 +19,6 @@ LOGOUT_REDIRECT_URL = "home"
 
 GUEST_IDLE_DAYS = environment.number("ACADEMY_GUEST_IDLE_DAYS", 90)
 GUESTS_PER_HOUR = environment.number("ACADEMY_GUESTS_PER_HOUR", 400)
-TRUSTED_PROXY_COUNT = environment.number("ACADEMY_PROXY_COUNT", 0, minimum=0)
 
 EMAIL_HOST = environment.text("ACADEMY_SMTP_HOST")
 EMAIL_PORT = environment.number("ACADEMY_SMTP_PORT", 587)

@@ -1,6 +1,6 @@
-"""Apps, middleware, templates, languages, static files and the size of a node."""
+"""Apps, middleware, templates, languages and static files."""
 
-import os
+from pathlib import Path
 
 from academy.site import catalogues, environment
 from academy.site.settings.accounts import ACCOUNT_APPS, ACCOUNT_MIDDLEWARE
@@ -35,8 +35,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "academy.site.middleware.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "academy.site.middleware.log_requests",
+    "academy.site.middleware.CompressPagesMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -71,11 +74,13 @@ LOCALE_SOURCES = environment.RESOURCES / "locale"
 LOCALE_PATHS = [catalogues.compiled_folder(LOCALE_SOURCES, CACHE_DIR)]
 TIME_ZONE = "UTC"
 
-STATIC_URL = "/static/"
 STATICFILES_DIRS = [environment.RESOURCES / "static"]
-WHITENOISE_USE_FINDERS = True
-WHITENOISE_AUTOREFRESH = True
+# `academy serve` builds the files and names their folder to its worker. Otherwise they are read from the source.
+if _assets := environment.text("_ACADEMY_ASSETS"):
+    STATIC_ROOT = Path(_assets)
+    STATIC_URL = f"/static/{STATIC_ROOT.name}/"
+    WHITENOISE_IMMUTABLE_FILE_TEST = "^/static/"
+else:
+    STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = not _assets
 WHITENOISE_MAX_AGE = 0
-
-SANDBOX_POOL_SIZE = environment.number("ACADEMY_SANDBOXES", max(2, min(os.cpu_count() or 2, 8)))
-SANDBOX_QUEUE_LENGTH = environment.number("ACADEMY_CHECK_QUEUE", 32)

@@ -6,6 +6,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 from academy.site import environment
+from academy.site.settings.capacity import DATABASE_CONNECTIONS
 
 DATA_DIR = environment.data_dir()
 CACHE_DIR = environment.cache_dir()
@@ -21,8 +22,9 @@ def _database(url: str) -> dict[str, Any]:
         # The parser's own message may quote the password.
         raise ImproperlyConfigured("DATABASE_URL is not a valid URL. Percent-encode its password.") from None
     if url.startswith("postgres"):
-        options = {"connect_timeout": 5, **database.get("OPTIONS", {})}  # type: ignore[dict-item]
-        return database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+        pool = {"min_size": 2, "max_size": DATABASE_CONNECTIONS, "max_idle": 30, "timeout": 10}
+        options = {"connect_timeout": 5, "pool": pool, **database.get("OPTIONS", {})}  # type: ignore[dict-item]
+        return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options}
     return database | {
         "ENGINE": "django.db.backends.sqlite3",
         "CONN_MAX_AGE": None,

@@ -1,0 +1,1 @@
+"""Archives of everything that cannot be rebuilt: the database, the data folder and the lessons."""
