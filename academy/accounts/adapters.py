@@ -14,19 +14,24 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from academy.accounts.addresses import client_address
-from academy.accounts.guests import adopt_browser_time_zone
+from academy.accounts.guests import GUEST_TO_MERGE, adopt_browser_time_zone, guest_to_merge, start_session
 from academy.accounts.middleware import hidden_guest
 from academy.accounts.models import User
 
 logger = logging.getLogger(__name__)
 
-# In the session of an account that has yet to say whether the guest before it was the same person.
-GUEST_TO_MERGE = "guest_to_merge"
-
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "email_password_mismatch": gettext_lazy("That email and password do not match an account."),
+        "email_taken": gettext_lazy("An account already has this email. Sign in instead."),
+        "enter_current_password": gettext_lazy("That is not your current password."),
+        "too_many_login_attempts": gettext_lazy("Too many failed attempts. Wait five minutes and try again."),
+    }
+
     def get_client_ip(self, request: HttpRequest) -> str:
         return client_address(request)
 
@@ -49,6 +54,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if GUEST_TO_MERGE in request.session:
             response["Location"] = f"{reverse('account_merge')}?{urlencode({'next': response['Location']})}"
         return response
+
+    def logout(self, request: HttpRequest) -> None:
+        guest = guest_to_merge(request)
+        super().logout(request)
+        if guest:  # Nobody claimed or discarded their work, and this browser is their only way back to it.
+            start_session(request, guest)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account_settings")

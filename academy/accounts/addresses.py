@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 def client_address(request: HttpRequest) -> str:
     """The address that the outermost trusted proxy saw. What a client puts in X-Forwarded-For itself is ignored."""
-    proxies: int = settings.TRUSTED_PROXY_COUNT
+    proxies: int = settings.TRUSTED_PROXIES
     forwarded = request.headers.get("X-Forwarded-For", "").split(",")
     candidates = [forwarded[-proxies]] if 0 < proxies <= len(forwarded) else []
     for candidate in [*candidates, request.META.get("REMOTE_ADDR", "")]:

@@ -16,3 +16,8 @@ def grouped(code: str) -> str:
 
 def normalised(typed: str) -> str:
     return "".join(character for character in typed.upper() if character.isalnum())
+
+
+def spell(entropy: bytes, length: int) -> str:
+    number, base = int.from_bytes(entropy), len(_ALPHABET)
+    return "".join(_ALPHABET[number // base**place % base] for place in range(length))

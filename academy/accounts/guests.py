@@ -17,6 +17,8 @@ from academy.accounts.models import User
 from academy.accounts.time_zones import browser_time_zone
 from academy.site import ratelimit
 
+# In the session of an account that has yet to say whether the guest before it was the same person.
+GUEST_TO_MERGE = "guest_to_merge"
 _FIRST_WRITES_OVERLAP = timedelta(minutes=2)
 _PRUNE_BATCH = 200
 
@@ -37,8 +39,24 @@ def ensure_learner(request: HttpRequest) -> User:
         raise TooManyGuestsError
     guest = _guest_for_browser(request)
     adopt_browser_time_zone(request, guest)
-    _start_session(request, guest)
+    start_session(request, guest)
     return guest
+
+
+def start_session(request: HttpRequest, guest: User) -> None:
+    # Django's login() would also rotate the CSRF token, and so break every form on the page that is open.
+    session = request.session
+    session.cycle_key()
+    session[SESSION_KEY] = str(guest.pk)
+    session[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
+    session[HASH_SESSION_KEY] = guest.get_session_auth_hash()
+    session.set_expiry(settings.GUEST_IDLE_DAYS * 24 * 3600)
+    request.user = guest
+
+
+def guest_to_merge(request: HttpRequest) -> User | None:
+    pk = request.session.get(GUEST_TO_MERGE)
+    return User.objects.filter(pk=pk, is_guest=True).first() if pk else None
 
 
 def adopt_browser_time_zone(request: HttpRequest, user: User) -> None:
@@ -82,14 +100,3 @@ def _guest_for_browser(request: HttpRequest) -> User:
         if guest.is_guest and timezone.now() - guest.created_at < _FIRST_WRITES_OVERLAP:
             return guest
     return User.objects.create_guest()
-
-
-def _start_session(request: HttpRequest, guest: User) -> None:
-    # Django's login() would also rotate the CSRF token, and so break every form on the page that is open.
-    session = request.session
-    session.cycle_key()
-    session[SESSION_KEY] = str(guest.pk)
-    session[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
-    session[HASH_SESSION_KEY] = guest.get_session_auth_hash()
-    session.set_expiry(settings.GUEST_IDLE_DAYS * 24 * 3600)
-    request.user = guest

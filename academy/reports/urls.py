@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+"""The routes under reports/."""
 
-urlpatterns: list[URLPattern] = []
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="cohorts"), name="reports"),
+    path("cohorts/", include("academy.reports.cohorts.urls")),
+    path("people/", include("academy.reports.people.urls")),
+]

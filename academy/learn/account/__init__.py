@@ -1,0 +1,1 @@
+"""Signing up and in, and what a learner can do with their own account."""

@@ -1,3 +1,17 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from academy.learn.account import entrance, views
+
+urlpatterns = [
+    path("accounts/settings/", views.edit_settings, name="account_settings"),
+    path("accounts/export/", views.export_data, name="account_export"),
+    path("accounts/delete/", views.delete_account, name="account_delete"),
+    path("accounts/merge/", entrance.merge, name="account_merge"),
+    path("accounts/start-fresh/", entrance.start_fresh, name="account_start_fresh"),
+    path("accounts/link/<str:code>/", entrance.use_link, name="account_link"),
+    # These two stand in front of allauth's own, which need a mail server.
+    path("accounts/password/reset/", entrance.reset_password, name="account_reset_password"),
+    path("accounts/email/", views.change_email, name="account_email"),
+    path("accounts/", include("allauth.account.urls")),
+    path("accounts/providers/", include("allauth.socialaccount.urls")),
+]

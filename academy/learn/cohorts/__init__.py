@@ -1,0 +1,1 @@
+"""Joining a cohort, and the courses that it assigns."""

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from academy.learn.cohorts import views
+
+urlpatterns = [
+    path("join/", views.enter_code, name="join"),
+    path("join/<str:code>/", views.join, name="join_cohort"),
+    path("accounts/cohorts/<int:cohort_id>/leave/", views.leave, name="leave_cohort"),
+]

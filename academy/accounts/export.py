@@ -1,0 +1,32 @@
+"""What the site holds about a person, apart from their work."""
+
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
+
+from academy.accounts.grants import roles_of
+from academy.accounts.models import User
+
+
+def export_account(user: User) -> dict[str, Any]:
+    return {
+        "email": user.email,
+        "name": user.display_name,
+        "guest": user.is_guest,
+        "roles": roles_of(user),
+        "member": user.holds_membership,
+        "time_zone": user.time_zone,
+        "daily_goal": user.daily_goal,
+        "created_at": user.created_at,
+        "signed_up_at": user.signed_up_at,
+        "last_signed_in": user.last_login,
+        "last_seen": user.last_seen,
+        "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
+        "providers": list(SocialAccount.objects.filter(user=user).values("provider", "uid", "extra_data")),
+        "cohorts": [
+            {"name": enrolment.cohort.name, "origin": enrolment.origin, "joined_at": enrolment.joined_at}
+            for enrolment in user.enrolments.select_related("cohort")
+        ],
+        "cohorts_taught": [cohort.name for cohort in user.cohorts_taught.all()],
+    }

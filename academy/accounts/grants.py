@@ -1,0 +1,75 @@
+"""Giving and taking roles."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
+from django.db import transaction
+
+from academy.accounts.links import issue_link
+from academy.accounts.models import SignInLink, User
+from academy.accounts.roles import Role
+
+_COLUMNS: dict[Role, tuple[str, ...]] = {
+    "admin": ("is_superuser", "is_staff"),
+    "author": ("is_author",),
+    "instructor": ("is_instructor",),
+}
+
+
+@dataclass(frozen=True)
+class Grant:
+    user: User
+    link: SignInLink
+    created: bool
+    # Whether the account's earlier password, providers and sessions were ended.
+    locked_out: bool
+
+
+@transaction.atomic
+def grant_role(email: str, role: Role, *, now: datetime, keep_password: bool = False) -> Grant:
+    """Create or promote the account with that address.
+
+    Anyone can register an address that is not theirs, and an instructor may have chosen a learner's password. So a
+    learner's account that becomes staff opens only to the holder of the new link, unless `keep_password` is given.
+    """
+    user = User.objects.select_for_update().filter(email=User.objects.normalize_email(email)).first()
+    created = user is None
+    if user is None:
+        user = User.objects.create_user(email)
+    locked_out = not (created or keep_password or user.has_role)
+    if locked_out:
+        _end_every_way_in(user)
+    for column in _COLUMNS[role]:
+        setattr(user, column, True)
+    user.is_active = True
+    user.save()
+    return Grant(user, issue_link(user, now=now), created, locked_out)
+
+
+@transaction.atomic
+def revoke_role(user: User, role: Role) -> None:
+    for column in _COLUMNS[role]:
+        setattr(user, column, False)
+    user.save(update_fields=_COLUMNS[role])
+    if role == "instructor":
+        user.cohorts_taught.clear()
+
+
+def roles_of(user: User) -> list[Role]:
+    """The roles that were granted, without those that being an admin implies."""
+    return [role for role, columns in _COLUMNS.items() if getattr(user, columns[0])]
+
+
+def is_last_admin(user: User) -> bool:
+    others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk)
+    return user.is_superuser and not others.exists()
+
+
+def _end_every_way_in(user: User) -> None:
+    # Sessions are signed with the password's hash, so they end with it.
+    user.set_unusable_password()
+    SocialAccount.objects.filter(user=user).delete()
+    # A second address could still receive a password reset.
+    EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()

@@ -1,0 +1,35 @@
+"""Actions on everything that a person owns, whichever app stores it."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+
+from academy.accounts.export import export_account
+from academy.accounts.models import User
+from academy.progress.export import export_progress
+from academy.progress.merge import merge_progress
+from academy.tutor.export import export_conversations
+from academy.tutor.merge import merge_conversations
+
+
+@transaction.atomic
+def merge_guest(guest: User, account: User) -> None:
+    """Give the account all of the guest's work, or none of it. A second call finds no guest and does nothing."""
+    # Locked in the order of their keys, so that two merges cannot wait for each other.
+    both = User.objects.select_for_update().filter(pk__in=[guest.pk, account.pk]).order_by("pk")
+    if not any(user.pk == guest.pk and user.is_guest for user in both):
+        return
+    merge_progress(guest, account)
+    merge_conversations(guest, account)
+    User.objects.filter(pk=guest.pk).delete()
+
+
+def export_everything(user: User, *, now: datetime) -> dict[str, Any]:
+    return {
+        "format": 1,
+        "exported_at": now,
+        "account": export_account(user),
+        "progress": export_progress(user),
+        "conversations": export_conversations(user),
+    }

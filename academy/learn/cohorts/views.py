@@ -1,0 +1,48 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from academy.accounts import codes, cohorts
+from academy.accounts.addresses import client_address
+from academy.accounts.models import Enrolment
+from academy.accounts.roles import account_required, current_user, has_account
+from academy.site import ratelimit
+
+
+@require_safe
+def enter_code(request: HttpRequest) -> HttpResponse:
+    # People paste the whole link here too.
+    if code := codes.normalised(request.GET.get("code", "").strip().rstrip("/").rpartition("/")[2]):
+        return redirect("join_cohort", codes.grouped(code[:32]))
+    return render(request, "learn/cohorts/code.html")
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    if not ratelimit.allow(f"join:{client_address(request)}", limit=600, per_seconds=300):
+        return render(request, "429.html", status=429)
+    cohort = cohorts.cohort_with_code(code)
+    if cohort is None:
+        return render(request, "learn/cohorts/code.html", {"unknown_code": code}, status=404)
+    if not has_account(request.user):
+        return render(request, "learn/cohorts/join.html", {"cohort": cohort, "needs_account": True})
+    user = current_user(request)
+    if request.method == "POST":
+        cohorts.join(cohort, user)
+        messages.success(request, _("You have joined %(cohort)s.") % {"cohort": cohort.name})
+        return redirect("catalog")
+    joined = cohort.enrolments.filter(user=user).exclude(origin=Enrolment.Origin.LISTED).exists()
+    return render(request, "learn/cohorts/join.html", {"cohort": cohort, "joined": joined})
+
+
+@account_required
+@require_POST
+def leave(request: HttpRequest, cohort_id: int) -> HttpResponse:
+    enrolment = get_object_or_404(current_user(request).enrolments, cohort_id=cohort_id)
+    enrolment.delete()
+    messages.success(request, _("You have left %(cohort)s. Your progress is kept.") % {"cohort": enrolment.cohort.name})
+    return redirect("account_settings")

@@ -1,0 +1,38 @@
+"""What the account menu, the guest banner and the sign-in pages need."""
+
+from urllib.parse import urlencode
+
+from django import template
+from django.conf import settings
+from django.http import HttpRequest
+from django.template import Context
+
+from academy.accounts.guests import GUEST_TO_MERGE
+from academy.accounts.middleware import hidden_guest
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def come_back(context: Context) -> str:
+    """The query that returns a visitor to this page. The account pages pass on the one that they were given."""
+    request: HttpRequest | None = context.get("request")
+    if request is None:
+        return ""
+    target = request.GET.get("next") if "/accounts/" in request.path else request.path
+    return "?" + urlencode({"next": target}, safe="/") if target else ""
+
+
+@register.filter
+def has_hidden_guest(request: HttpRequest) -> bool:
+    return hidden_guest(request) is not None
+
+
+@register.filter
+def has_guest_to_merge(request: HttpRequest) -> bool:
+    return GUEST_TO_MERGE in request.session
+
+
+@register.simple_tag
+def guest_idle_days() -> int:
+    return settings.GUEST_IDLE_DAYS

@@ -1,0 +1,1 @@
+"""Cohorts, their rosters and their assignments, for instructors and admins."""
