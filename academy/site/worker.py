@@ -1,6 +1,5 @@
 """The process that answers requests. granian starts it, and it lives no longer than `academy serve` does."""
 
-import atexit
 import contextlib
 import logging
 import multiprocessing
@@ -45,7 +44,7 @@ def _warm_up() -> None:
     from academy.sandbox.shared import shared_pool
 
     try:
-        atexit.register(shared_pool().close)
+        shared_pool().wait_until_warm()
     except SandboxUnavailableError as error:
         _logger.error("Checks are unavailable: %s", error)
     reverse("home")

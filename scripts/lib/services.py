@@ -46,8 +46,8 @@ def _server(command: list[str], log: Path, is_ready: Callable[[], bool], user: s
 
 
 @contextmanager
-def postgresql() -> Iterator[str]:
-    """Yields the URL of an empty database."""
+def postgresql(*, durable: bool = False) -> Iterator[str]:
+    """Yields the URL of an empty database. Only a benchmark needs it to wait for the disk."""
     initdb = Path(_program("initdb", "postgresql")).resolve()
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
     port, password = str(free_port()), secrets.token_hex(16)
@@ -60,6 +60,7 @@ def postgresql() -> Iterator[str]:
         subprocess.run([initdb, "-D", "data", *options], user=user, cwd=folder, stdout=subprocess.DEVNULL, check=True)
         probe = [str(initdb.with_name("pg_isready")), "-q", "-h", "127.0.0.1", "-p", port, "-U", "academy"]
         command = [str(initdb.with_name("postgres")), "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", ""]
+        command += ["-c", f"fsync={durable}"]
         with _server(command, folder / "log", lambda: subprocess.call(probe) == 0, user):
             yield f"postgresql://academy:{password}@127.0.0.1:{port}/postgres"
 
