@@ -45,6 +45,12 @@ def escaped(text: str) -> str:
     return re.sub(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)", r"\\\g<0>", text)
 
 
+def from_plain(text: str) -> str:
+    """Feedback is plain text with `code` in backticks, and it quotes whatever the learner's program said."""
+    parts = re.split(r"(`[^`]+`)", " ".join(text.split()))
+    return "".join(part if index % 2 else escaped(part) for index, part in enumerate(parts))
+
+
 def shortened(text: str, most_chars: int) -> str:
     if len(text) <= most_chars:
         return text

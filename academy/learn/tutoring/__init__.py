@@ -1,0 +1,1 @@
+"""The hints and the tutor, as a panel in each lesson."""

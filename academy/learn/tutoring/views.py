@@ -1,0 +1,123 @@
+"""Taking a hint, asking the tutor, and having a model review a Check."""
+
+from collections import deque
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from academy.accounts.guests import ensure_learner
+from academy.accounts.models import User
+from academy.content.records import Lesson
+from academy.learn.lookup import lesson_or_404
+from academy.learn.tutoring.events import event_response, wants_events
+from academy.learn.tutoring.panel import hints_context, panel_context
+from academy.progress.attempts import attempts_at
+from academy.progress.hints import take_hint
+from academy.tutor import conversation, replies
+from academy.tutor.models import Turn
+
+
+@never_cache
+@require_safe
+def show(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    """The conversation: a fragment for the lesson's page, or a page of its own for a browser without JavaScript."""
+    lesson = lesson_or_404(request, lesson_id, practise=True)
+    if _is_htmx(request):
+        return render(request, "learn/tutoring/_turns.html", {"turns": _turns(request, lesson)})
+    return _page(request, lesson)
+
+
+@require_POST
+def hint(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    lesson = lesson_or_404(request, lesson_id, practise=True)
+    count = len(lesson.page(get_language()).hints_html)
+    number = request.POST.get("number", "")
+    if number not in map(str, range(1, count + 1)):
+        raise Http404
+    user = ensure_learner(request)
+    taken = take_hint(user, lesson, now=timezone.now(), number=int(number))
+    if _is_htmx(request):
+        return render(request, "learn/tutoring/_hint_list.html", hints_context(lesson, taken) | {"just_taken": True})
+    return redirect(f"{reverse('lesson_link', args=[lesson.id])}#hint-{taken}")
+
+
+@require_POST
+def ask(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
+    lesson, now = lesson_or_404(request, lesson_id, practise=True), timezone.now()
+    try:
+        question = conversation.clean_question(request.POST.get("question", ""))
+        turn = conversation.start_turn(ensure_learner(request), lesson, question, language=get_language(), now=now)
+    except conversation.InvalidQuestionError as error:
+        return _refuse(request, lesson, str(error), status=400)
+    except conversation.TooManyQuestionsError:
+        return _refuse_flood(request, lesson)
+    updates = replies.answer_turn(turn, lesson, source=request.POST.get("source"), now=now)
+    return _reply(request, lesson, turn, updates)
+
+
+@require_POST
+def review(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
+    lesson, now = lesson_or_404(request, lesson_id, practise=True), timezone.now()
+    if not replies.criteria_of(lesson, get_language()):
+        raise Http404
+    if not isinstance(request.user, User) or not attempts_at(request.user, lesson.id).exists():
+        return _refuse(request, lesson, _("Press Check first. A review is of the code that you checked."), status=409)
+    try:
+        turn = conversation.start_turn(
+            request.user, lesson, _("Review my code"), language=get_language(), now=now, kind=Turn.Kind.REVIEW
+        )
+    except conversation.TooManyQuestionsError:
+        return _refuse_flood(request, lesson)
+    return _reply(request, lesson, turn, replies.review_turn(turn, lesson, now=now))
+
+
+@require_POST
+def stop(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    lesson = lesson_or_404(request, lesson_id, practise=True)
+    if isinstance(request.user, User):
+        conversation.stop_turns(request.user, lesson.id)
+    return HttpResponse(status=204)
+
+
+@require_POST
+def clear(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    lesson = lesson_or_404(request, lesson_id, practise=True)
+    if isinstance(request.user, User):
+        conversation.clear_conversation(request.user, lesson.id)
+    return HttpResponse() if _is_htmx(request) else redirect("tutor", lesson.id)
+
+
+def _is_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def _turns(request: HttpRequest, lesson: Lesson) -> list[Turn]:
+    return list(conversation.turns_of(request.user, lesson.id)) if isinstance(request.user, User) else []
+
+
+def _page(request: HttpRequest, lesson: Lesson, *, error: str = "", status: int = 200) -> HttpResponse:
+    context = {"turns": _turns(request, lesson), "error": error, "question": request.POST.get("question", "")}
+    return render(request, "learn/tutoring/page.html", panel_context(request, lesson) | context, status=status)
+
+
+def _reply(request: HttpRequest, lesson: Lesson, turn: Turn, updates: replies.Updates) -> HttpResponseBase:
+    if wants_events(request):
+        return event_response(updates, lesson)
+    deque(updates, maxlen=0)
+    return redirect(f"{reverse('tutor', args=[lesson.id])}#turn-{turn.pk}")
+
+
+def _refuse(request: HttpRequest, lesson: Lesson, message: str, *, status: int) -> HttpResponse:
+    if wants_events(request):
+        return HttpResponse(message, content_type="text/plain; charset=utf-8", status=status)
+    return _page(request, lesson, error=message, status=status)
+
+
+def _refuse_flood(request: HttpRequest, lesson: Lesson) -> HttpResponse:
+    return _refuse(request, lesson, _("That is a lot of questions at once. Wait a minute and ask again."), status=429)

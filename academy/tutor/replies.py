@@ -1,0 +1,150 @@
+"""Answers a turn: through the model when it can, and without it when it cannot.
+
+Each action is a generator that yields the turn whenever it is worth showing again. None holds a transaction while it
+waits, and closing one at any point frees its stream and keeps what was said.
+"""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+
+from django.conf import settings
+
+from academy.content.records import Lesson
+from academy.progress.attempts import latest_attempt
+from academy.progress.hints import take_hint
+from academy.tutor import builtin, rubric
+from academy.tutor.client import ModelError, storable, stream_reply
+from academy.tutor.conversation import turns_of
+from academy.tutor.endpoint import Endpoint, current_endpoint
+from academy.tutor.grounding import exercise_of, situation_of, with_run
+from academy.tutor.limits import use_of_model
+from academy.tutor.models import Turn
+from academy.tutor.prompt import PastTurn, tutor_messages
+from academy.tutor.situation import Situation
+from academy.tutor.spoilers import withhold_code
+
+Updates = Generator[Turn, None, None]
+
+_UPDATE_SECONDS = 0.15
+_REMEMBERED_TURNS = 6
+
+
+class _StoppedError(Exception):
+    """The learner pressed Stop, or cleared the conversation."""
+
+
+def answer_turn(turn: Turn, lesson: Lesson, *, source: str | None, now: datetime) -> Updates:
+    with _recorded(turn):
+        yield turn
+        situation = situation_of(turn.user, lesson, language=turn.language, source=source)
+        endpoint = current_endpoint()
+        if endpoint or builtin.needs_a_run(turn.question):
+            situation = with_run(turn.user, situation)
+        _raise_if_stopped(turn)
+        if endpoint:
+            try:
+                yield from _answer_by_model(turn, situation, endpoint, now)
+            except ModelError as error:
+                turn.model, turn.notice = "", error.notice
+        if not turn.model:
+            reply = builtin.answer(turn.question, situation)
+            turn.answer = reply.markdown
+            if reply.gives_hint:
+                take_hint(turn.user, lesson, now=now, number=situation.hints_taken + 1)
+    yield turn
+
+
+def criteria_of(lesson: Lesson, language: str) -> rubric.Criteria:
+    """What a model can review in this lesson. It is empty without a rubric, and without a model."""
+    exercise = exercise_of(lesson) if current_endpoint() else None
+    return {each.id: each.criterion.to(language) for each in exercise.rubric} if exercise else {}
+
+
+def review_turn(turn: Turn, lesson: Lesson, *, now: datetime) -> Updates:
+    """Review the code of the learner's last Check. The caller has made sure of a rubric, a model and a Check."""
+    with _recorded(turn):
+        yield turn
+        endpoint, attempt = current_endpoint(), latest_attempt(turn.user, lesson.id)
+        criteria = criteria_of(lesson, turn.language)
+        if endpoint and attempt:
+            situation = Situation(lesson, turn.language, source=attempt.source)
+            try:
+                yield from _review_by_model(turn, criteria, situation, endpoint, now)
+            except ModelError as error:
+                turn.notice = error.notice
+        if not turn.model:
+            turn.answer = rubric.checklist_markdown(criteria)
+    yield turn
+
+
+def guarded(reply: str, situation: Situation, *, finished: bool = True) -> str:
+    """A model's reply as the learner may see it."""
+    if situation.lesson.exercise is None or situation.solved:
+        return reply
+    return withhold_code(reply, source=situation.source, finished=finished)
+
+
+def _answer_by_model(turn: Turn, situation: Situation, endpoint: Endpoint, now: datetime) -> Updates:
+    messages = tutor_messages(turn.question, situation, _history(turn), budget=settings.LLM_PROMPT_CHARS)
+    reply = ""
+    with use_of_model(turn.user, now), closing(stream_reply(endpoint, messages)) as pieces:
+        turn.model = endpoint.model[:200]
+        for reply in _so_far(pieces, turn):
+            turn.answer = guarded(reply, situation, finished=False)
+            yield turn
+    turn.answer = guarded(reply, situation)
+
+
+def _review_by_model(
+    turn: Turn, criteria: rubric.Criteria, situation: Situation, endpoint: Endpoint, now: datetime
+) -> Updates:
+    messages = rubric.review_messages(criteria, situation, budget=settings.LLM_PROMPT_CHARS)
+    schema = rubric.review_schema(criteria)
+    reply = ""
+    with use_of_model(turn.user, now), closing(stream_reply(endpoint, messages, schema=schema)) as pieces:
+        for so_far in _so_far(pieces, turn):
+            reply = so_far
+            yield turn
+        opinions = rubric.parse_review(reply, criteria)
+    turn.model, turn.answer = endpoint.model[:200], rubric.opinions_markdown(opinions)
+
+
+def _so_far(pieces: Iterator[str], turn: Turn) -> Iterator[str]:
+    """The text received, a few times a second and at the end."""
+    text, due = "", 0.0
+    for piece in pieces:
+        text += piece
+        if time.monotonic() >= due:
+            _raise_if_stopped(turn)
+            yield text
+            due = time.monotonic() + _UPDATE_SECONDS
+    yield text
+
+
+def _history(turn: Turn) -> list[PastTurn]:
+    answered = turns_of(turn.user, turn.lesson_id).exclude(answer="").reverse()
+    latest = answered.values_list("question", "answer")[:_REMEMBERED_TURNS]
+    return [PastTurn(*row) for row in reversed(list(latest))]
+
+
+def _raise_if_stopped(turn: Turn) -> None:
+    if not Turn.objects.filter(pk=turn.pk, status=Turn.Status.PENDING).exists():
+        raise _StoppedError
+
+
+@contextmanager
+def _recorded(turn: Turn) -> Iterator[None]:
+    """Store the turn however its reply ends. A browser that goes away counts as Stop."""
+    status = Turn.Status.STOPPED
+    try:
+        yield
+        status = Turn.Status.ANSWERED
+    except _StoppedError:
+        pass
+    finally:
+        turn.status, turn.answer = status, storable(turn.answer)
+        # An update, not a save: meanwhile the turn may have been cleared, or moved to the account of a guest.
+        fields = {name: getattr(turn, name) for name in ("status", "answer", "model", "notice")}
+        Turn.objects.filter(pk=turn.pk).update(**fields)
