@@ -44,7 +44,9 @@ def review_queue(user: User, library: Library, *, language: str, now: datetime) 
     )
 
 
-def rescue_question(user: User, library: Library, lab: Lesson, *, language: str, now: datetime) -> ReviewItem | None:
+def rescue_question(
+    user: User, library: Library, lab: Lesson | None, *, language: str, now: datetime
+) -> ReviewItem | None:
     """A question to win a life back with. None only when no lesson open to the learner has any.
 
     It is the first that is due, or else the one seen longest ago, or else a new one from as near the lab as can be.
@@ -54,10 +56,9 @@ def rescue_question(user: User, library: Library, lab: Lesson, *, language: str,
     if seen:
         return (due or seen)[0]
     readable = _readable_courses(user, library)
-    nearest = sorted(
-        (lesson for lesson in library.lessons if lesson.course_id in readable),
-        key=lambda lesson: (lesson.course_id != lab.course_id, lesson.id != lab.id, lesson.position),
-    )
+    nearest = [lesson for lesson in library.lessons if lesson.course_id in readable]
+    if lab:
+        nearest.sort(key=lambda lesson: (lesson.course_id != lab.course_id, lesson.id != lab.id))
     return next((ReviewItem(lesson, item) for lesson in nearest for item in lesson.page(language).questions), None)
 
 

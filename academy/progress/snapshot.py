@@ -41,7 +41,8 @@ UNION ALL SELECT 'rival', '', rival.source, rival.id, CAST(rival.updated_at AS T
 UNION ALL SELECT CASE WHEN passed THEN 'pass' ELSE 'failure' END, '', '', COUNT(*), ''
     FROM progress_attempt WHERE user_id = %(user)s AND lesson_id = %(lesson)s GROUP BY passed
 UNION ALL SELECT 'hint', '', '', 0, '' FROM progress_hintuse WHERE user_id = %(user)s AND lesson_id = %(lesson)s
-UNION ALL SELECT 'reveal', '', '', 0, '' FROM progress_solutionreveal WHERE user_id = %(user)s AND lesson_id = %(lesson)s
+UNION ALL SELECT 'reveal', '', '', 0, ''
+    FROM progress_solutionreveal WHERE user_id = %(user)s AND lesson_id = %(lesson)s
 """
 
 

@@ -1,0 +1,88 @@
+"""The review page, and the review question that restores a life."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import trigger_client_event
+
+from academy.accounts.models import User
+from academy.accounts.roles import current_user
+from academy.content.library import current_library
+from academy.content.questions import InvalidAnswerError
+from academy.content.records import Lesson
+from academy.learn.lessons.quiz import answer_from, quiz_for
+from academy.learn.lookup import lesson_or_404
+from academy.progress.lives import lives_of
+from academy.progress.review import ReviewItem, answer_review, rescue_question, review_queue
+from academy.progress.standing import continue_lesson
+
+
+@require_safe
+@never_cache
+def review(request: HttpRequest) -> HttpResponse:
+    user, library, language, now = request.user, current_library(), get_language(), timezone.now()
+    if not isinstance(user, User):
+        return render(request, "learn/profile/review.html")
+    queue, lives = review_queue(user, library, language=language, now=now), lives_of(user, now)
+    item = queue.due[0] if queue.due else None
+    if item is None and lives.empty:
+        item = rescue_question(user, library, None, language=language, now=now)
+    context = _asked(item) if item else {"next_lesson": continue_lesson(user, library)}
+    return render(request, "learn/profile/review.html", context | {"queue": queue, "lives": lives})
+
+
+@require_POST
+def review_answer(request: HttpRequest, lesson_id: str, question_id: str) -> HttpResponse:
+    user, lesson, language = current_user(request), lesson_or_404(request, lesson_id), get_language()
+    question = next((each for each in lesson.page(language).questions if each.id == question_id), None)
+    if question is None:
+        raise Http404
+    item, answer = ReviewItem(lesson, question, _turn(request)), answer_from(question, request.POST)
+    try:
+        outcome = answer_review(user, lesson, question, answer, turn=item.turn, language=language, now=timezone.now())
+    except InvalidAnswerError:
+        outcome = None
+    context = _asked(item, answer=answer, final=True, incomplete=outcome is None)
+    context |= {"outcome": outcome, "lab": current_library().lesson(request.POST.get("lab", ""))}
+    template = "_review_answer.html" if "HX-Request" in request.headers else "review.html"
+    response = render(request, f"learn/profile/{template}", context, status=200 if outcome else 422)
+    return trigger_client_event(response, "academy:life-restored") if outcome and outcome.life_restored else response
+
+
+@require_safe
+@never_cache
+def lives(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    """The out-of-lives panel again, with the current wait and the next question."""
+    lab = lesson_or_404(request, lesson_id, practise=True)
+    if "HX-Request" not in request.headers:
+        return redirect("review")
+    context = out_of_lives_context(current_user(request), lab)
+    response = render(request, "learn/profile/_lives.html", context)
+    return response if context["lives"].empty else trigger_client_event(response, "academy:life-restored")
+
+
+def out_of_lives_context(user: User, lab: Lesson) -> dict[str, Any]:
+    now = timezone.now()
+    left = lives_of(user, now)
+    item = rescue_question(user, current_library(), lab, language=get_language(), now=now) if left.empty else None
+    return {"lab": lab, "lives": left} | (_asked(item) if item else {})
+
+
+def _asked(item: ReviewItem, **state: Any) -> dict[str, Any]:
+    quiz = quiz_for(item.question, action=reverse("review_answer", args=[item.lesson.id, item.question.id]), **state)
+    # The lab's own page may hold the same question, and element ids must differ.
+    return {"item": item, "quiz": replace(quiz, id=f"review-{quiz.id}")}
+
+
+def _turn(request: HttpRequest) -> int:
+    try:
+        return int(request.POST.get("turn", ""))
+    except ValueError:
+        return -1

@@ -1,0 +1,78 @@
+"""The learner's own page, their past attempts, and their reports of problems."""
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from academy.accounts.access import access_to
+from academy.accounts.guests import ensure_learner
+from academy.accounts.models import User
+from academy.content.library import current_library
+from academy.learn.lookup import lesson_or_404
+from academy.learn.profile.forms import ProblemForm
+from academy.learn.profile.overview import overview_of
+from academy.progress import problems
+from academy.progress.models import Attempt
+from academy.progress.rewards import XP
+from academy.site import ratelimit
+
+_ATTEMPTS_PER_PAGE = 30
+_REPORTS_PER_HOUR = 20
+
+
+@require_safe
+@never_cache
+def me(request: HttpRequest) -> HttpResponse:
+    library, user, overview = current_library(), request.user, None
+    if isinstance(user, User):
+        overview = overview_of(user, library, language=get_language(), now=timezone.now())
+    if overview and (overview.standing.xp or overview.next_lesson or overview.attempts):
+        return render(request, "learn/profile/me.html", {"overview": overview, "xp": XP})
+    starts = (course.lessons[0] for course in library.courses if course.lessons and access_to(user, course).read)
+    return render(request, "learn/profile/welcome.html", {"first_lesson": next(starts, None)})
+
+
+@require_safe
+@never_cache
+def my_attempts(request: HttpRequest) -> HttpResponse:
+    if not isinstance(request.user, User):
+        return redirect("me")
+    attempts = request.user.attempts.order_by("-created_at", "-pk")
+    page, library = Paginator(attempts, _ATTEMPTS_PER_PAGE).get_page(request.GET.get("page")), current_library()
+    rows = [(attempt, library.lesson(attempt.lesson_id)) for attempt in page]
+    return render(request, "learn/profile/attempts.html", {"page": page, "attempts": rows})
+
+
+@require_safe
+@never_cache
+def my_attempt(request: HttpRequest, attempt_id: int) -> HttpResponse:
+    if not isinstance(request.user, User):
+        raise Http404
+    attempt = get_object_or_404(Attempt.objects.select_related("detail"), user=request.user, pk=attempt_id)
+    library = current_library()
+    lesson = library.lesson(attempt.lesson_id)
+    course = library.course(lesson.course_id) if lesson else None
+    # The code is always the learner's to see, but a verdict quotes the exercise.
+    locked = course is not None and not access_to(request.user, course).practise
+    context = {"attempt": attempt, "lesson": lesson, "verdict": None if locked else attempt.verdict}
+    return render(request, "learn/profile/attempt.html", context)
+
+
+@require_POST
+def report_problem(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    lesson, form = lesson_or_404(request, lesson_id), ProblemForm(request.POST)
+    if form.is_valid():
+        user = ensure_learner(request)
+        if ratelimit.allow(f"problems:{user.pk}", limit=_REPORTS_PER_HOUR, per_seconds=3600):
+            message = form.cleaned_data["message"]
+            problems.report_problem(user, lesson, message, language=get_language(), now=timezone.now())
+        else:
+            form.add_error("message", _("You have sent many reports this hour. Please send this one later."))
+    template = "_problem_form.html" if "HX-Request" in request.headers else "problem.html"
+    context = {"lesson": lesson, "form": form, "sent": not form.errors, "limit": problems.MAX_MESSAGE_CHARACTERS}
+    return render(request, f"learn/profile/{template}", context, status=422 if form.errors else 200)

@@ -1,0 +1,35 @@
+"""What a learner's progress adds to other pages."""
+
+from typing import Any
+
+from django import template
+from django.template import Context
+
+from academy.content.records import Lesson
+from academy.learn.profile.review import out_of_lives_context
+from academy.learn.profile.snapshot import snapshot_for
+from academy.progress.problems import MAX_MESSAGE_CHARACTERS
+
+register = template.Library()
+
+
+@register.inclusion_tag("learn/profile/_standing.html", takes_context=True)
+def standing(context: Context, oob: bool = False) -> dict[str, Any]:
+    """XP, streak and lives. With `oob`, it replaces the header's copy when htmx swaps in a reply."""
+    request = context.get("request")
+    # An error page may be rendered with no request, or with one that no middleware has seen.
+    if request is None or not hasattr(request, "user"):
+        return {}
+    return {"standing": snapshot_for(request).standing, "oob": oob}
+
+
+@register.inclusion_tag("learn/profile/_out_of_lives.html", takes_context=True)
+def out_of_lives(context: Context, lesson: Lesson) -> dict[str, Any]:
+    """The wait, and a question that restores a life. It holds a form, so it cannot go inside another."""
+    user = context["request"].user
+    return out_of_lives_context(user, lesson) if user.is_authenticated else {}
+
+
+@register.inclusion_tag("learn/profile/_report_problem.html")
+def report_problem(lesson: Lesson) -> dict[str, Any]:
+    return {"lesson": lesson, "limit": MAX_MESSAGE_CHARACTERS}
