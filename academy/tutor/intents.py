@@ -20,7 +20,7 @@ class Intent(Enum):
 
 # Matched against lower case without accents or apostrophes. The first that matches wins.
 _WORDINGS = {
-    Intent.HINT: r"\b(hints?|clue|nudge|pistas?)\b(?<!type hint)(?<!type hints)",
+    Intent.HINT: r"(?<!type\ )\b(hints?|clue|nudge|pistas?)\b",
     Intent.SOLUTION: r"""
         \b(solution|solucion|resuelve(lo|melo)?|hazlo|hazmelo|escribelo|escribemelo|arreglalo|arreglamelo)\b
         | \b(give|show|tell|send)\ (me\ )?the\ (right\ |correct\ )?(answer|code)\b

@@ -1,1 +1,1 @@
-from tests.tutor.fixtures import model  # noqa: F401
+from tests.tutor.fixtures import divide, model, verdicts  # noqa: F401

@@ -1,0 +1,160 @@
+import pytest
+from django.utils import timezone
+
+from academy.grading import service
+from academy.grading.verdict import Verdict
+from academy.progress.drafts import save_draft
+from academy.progress.models import Attempt
+from academy.tutor import conversation, grounding
+from academy.tutor.models import Turn
+from tests.tutor.fixtures import check, divide_with
+
+WHY = "Why does my code fail?"
+# The known wrong answer's behaviour, in other words.
+MASKED = 'if not b:\n    raise ValueError("nope")\nresult = a / b\nreturn result'
+
+
+def test_it_names_the_failing_scenario_and_the_mistake_that_the_code_behaves_like(asker, verdicts):
+    reply = asker.ask(WHY, source=divide_with(MASKED))
+
+    assert "not a model" in reply
+    assert "Division by zero fails" in reply
+    assert "behaves like a mistake that I know: The SDK hides the text of a ValueError" in reply
+    assert not Attempt.objects.exists()
+
+
+def test_it_answers_in_spanish(asker, verdicts):
+    reply = asker.ask("¿Por qué falla mi código?", source=divide_with(MASKED), language="es")
+
+    assert "no es un modelo" in reply
+    assert "El SDK oculta el texto de un ValueError" in reply
+
+
+def test_another_crash_in_the_same_scenario_is_not_taken_for_the_known_mistake(asker, verdicts):
+    reply = asker.ask(WHY, source=divide_with("return a / b if b else nothing"))
+
+    assert "a name that it does not know" in reply
+    assert "ValueError" not in reply
+
+
+def test_a_syntax_error_is_explained_with_its_line(asker, verdicts):
+    reply = asker.ask(WHY, source=divide_with("if b == 0\n    pass"))
+
+    assert "line 9" in reply
+    assert "missing :" in reply
+
+
+def test_the_last_check_is_used_while_the_code_is_the_same(asker, learner, divide, verdicts):
+    memorised = divide_with('if b == 0:\n    raise ToolError("Not zero.")\nreturn 2.0')
+    check(learner, divide, memorised)
+    verdicts.clear()
+
+    reply = asker.ask(WHY, source=memorised.replace("\n", "\r\n"))
+
+    assert "fails with others" in reply
+    assert "This is right only for the example." in reply
+    assert memorised not in verdicts
+    assert "passes every visible scenario" in asker.ask(WHY, source=divide.exercise.solution)
+
+
+def test_nothing_is_run_twice_and_a_concept_needs_no_run(asker, verdicts):
+    asker.ask("Does raising stop the server?", source=divide_with(MASKED))
+    assert verdicts == []
+
+    asker.ask(WHY, source=divide_with(MASKED))
+    asker.ask(WHY, source=divide_with(MASKED))
+    assert len(verdicts) == len(set(verdicts)) == 2
+
+
+def test_a_busy_sandbox_is_admitted_and_runs_are_limited(asker, monkeypatch):
+    runs = []
+    monkeypatch.setattr(service, "run_visible", lambda *args: runs.append(args) or Verdict("unavailable"))
+
+    for _ in range(grounding.RUNS_PER_MINUTE + 1):
+        assert "could not run your code" in asker.ask(WHY, source="pass")
+
+    assert len(runs) == grounding.RUNS_PER_MINUTE
+
+
+def test_hints_come_one_at_a_time_and_the_solution_never(asker):
+    assert "Hint 1 of 3 Which value of b" in asker.ask("Give me the solution")
+    *_, last = asker.events(asker.post("ask", question="another hint please"))
+    assert "Test for it" in last["turn"]
+    assert "Show hint 3 of 3" in last["hints"]
+    assert "if b == 0" not in str(last)
+    asker.ask("hint")
+
+    assert "You have seen all the hints." in asker.ask("hint")
+
+
+def test_a_question_gets_the_passage_that_answers_it_with_a_link(asker):
+    reply = asker.html("ask", question="Can tools be async?")
+
+    assert "The SDK awaits it." in reply
+    assert 'href="/en/l/hello/#can-a-tool-be-async"' in reply
+
+
+@pytest.mark.parametrize("question", ["What is the capital of France?", "Is Kubernetes a good server for tennis?", "?"])
+def test_it_says_when_it_has_no_answer(asker, question):
+    assert "I have no answer to that." in asker.ask(question)
+
+
+def test_a_pasted_error_is_explained_even_in_a_lesson_with_no_exercise(asker):
+    assert "result.is_error" in asker.ask("object has no attribute 'isError'", lesson="hello")
+
+
+def test_a_locked_course_has_no_tutor_and_lends_no_passages(stranger, lessons_dir):
+    for path in (lessons_dir / "basics").glob("*.md"):
+        path.write_text(path.read_text().replace("id: basics\n", "id: basics\naudience: members\n"))
+
+    for action in ("ask", "review", "stop", "clear"):
+        assert stranger.post(action, question="hint").status_code == 403
+    assert stranger.client.post("/en/l/divide/hints/", {"number": 1}).status_code == 403
+    assert "awaits it" not in stranger.ask("Can a tool be async?", lesson="question-kinds")
+
+
+def test_without_javascript_the_draft_stands_in_and_the_reply_is_a_page(client, learner, verdicts):
+    client.force_login(learner)
+    save_draft(learner, "divide", divide_with(MASKED), base_version=None, now=timezone.now())
+
+    page = client.post("/en/l/divide/tutor/ask/", {"question": WHY}, follow=True)
+
+    assert page.redirect_chain == [(f"/en/l/divide/tutor/#turn-{Turn.objects.get().pk}", 302)]
+    assert "The SDK hides the text" in page.text
+
+
+def test_a_conversation_belongs_to_one_learner_and_one_lesson(asker, stranger):
+    asker.ask("<b>mine</b> ñ")
+    stranger.ask("theirs")
+    stranger.post("clear")
+
+    assert "&lt;b&gt;mine&lt;/b&gt; ñ" in asker.client.get("/en/l/divide/tutor/").text
+    assert "mine" not in asker.client.get("/en/l/hello/tutor/").text
+    assert "mine" not in stranger.client.get("/en/l/divide/tutor/").text
+    assert Turn.objects.count() == 1
+
+
+@pytest.mark.parametrize(("question", "cause"), [(" \0\n", "Type a question"), ("x" * 2001, "this one has 2001")])
+def test_a_bad_question_is_refused_with_its_cause_and_makes_no_guest(stranger, django_user_model, question, cause):
+    response = stranger.post("ask", question=question)
+    page = stranger.client.post("/en/l/divide/tutor/ask/", {"question": question})
+
+    assert (response.status_code, page.status_code) == (400, 400)
+    assert cause in response.text
+    assert f"{question}</textarea>" in page.text
+    assert not django_user_model.objects.exists()
+
+
+def test_a_flood_of_questions_is_refused_and_a_long_conversation_is_trimmed(asker, monkeypatch):
+    monkeypatch.setattr(conversation, "QUESTIONS_PER_MINUTE", 3)
+    monkeypatch.setattr(conversation, "MAX_TURNS", 2)
+    for question in ("hi", "hello", "thanks"):
+        asker.ask(question)
+
+    assert asker.post("ask", question="hey").status_code == 429
+    assert sorted(Turn.objects.values_list("question", flat=True)) == ["hello", "thanks"]
+
+
+@pytest.mark.parametrize("path", ["hints", "tutor/ask", "tutor/review", "tutor/stop", "tutor/clear"])
+def test_actions_need_a_post(asker, path):
+    assert asker.client.get(f"/en/l/divide/{path}/").status_code == 405
