@@ -4,20 +4,26 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
-from academy.content.records import Lesson
+from academy.accounts.access import access_to
+from academy.content.library import Library, current_library
+from academy.content.records import Course, Lesson
 
 
 def lesson_or_404(request: HttpRequest, lesson_id: str, *, practise: bool = False) -> Lesson:
     """The lesson, if this person may read it or, with `practise`, use its exercise and tutor. Otherwise a 403."""
-    from academy.accounts.access import access_to
-    from academy.content.library import current_library
+    course, lesson = find_lesson(current_library(), lesson_id)
+    access = access_to(request.user, course)
+    if access.practise if practise else access.read:
+        return lesson
+    if access.needs == "sign-in":
+        raise PermissionDenied(_("This needs an account. Sign in, and then try again."))
+    raise PermissionDenied(_("This is for members. If you are one, sign in and try again."))
 
-    library = current_library()
+
+def find_lesson(library: Library, lesson_id: str) -> tuple[Course, Lesson]:
+    """Checks no access: it is for pages that show a locked lesson's title."""
     lesson = library.lesson(lesson_id)
     course = library.course(lesson.course_id) if lesson else None
     if lesson is None or course is None:
         raise Http404
-    access = access_to(request.user, course)
-    if not (access.practise if practise else access.read):
-        raise PermissionDenied(_("This part of the course is locked. The course page says how to get in."))
-    return lesson
+    return course, lesson

@@ -1,10 +1,80 @@
-from django.http import HttpRequest, HttpResponse
+"""Finding something to learn: the catalogue, a course's outline, search and the glossary."""
+
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import get_language
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from academy.accounts.access import access_to
+from academy.content.library import current_library
+from academy.learn.addresses import course_url, moved_to, origin_of
+from academy.learn.caching.middleware import reusable
+from academy.learn.catalog.outline import outline_of
+from academy.learn.catalog.path import by_level, first_open_lesson, prerequisites_of, stops_of
+from academy.learn.catalog.results import MAX_QUERY_CHARACTERS, results_for
+from academy.learn.catalog.showcase import showcase
+from academy.learn.catalog.structured_data import catalog_data, course_data
+from academy.learn.profile.snapshot import snapshot_for
+from academy.progress.standing import continue_lesson
 
 
+@require_safe
+@vary_on_headers("Accept-Language", "Cookie")
 def choose_language(request: HttpRequest) -> HttpResponse:
+    """Django has already chosen: by the cookie that the language switch sets, and else by the browser's languages."""
     return redirect("catalog")
 
 
+@require_safe
+@reusable
 def catalog(request: HttpRequest) -> HttpResponse:
-    return render(request, "base.html")
+    library = current_library()
+    stops = stops_of(library, request.user, snapshot_for(request).completed)
+    outlines = [stop.outline for stop in stops]
+    context = {
+        "stages": by_level(stops),
+        "courses": len(stops),
+        "lessons": sum(len(outline.entries) for outline in outlines),
+        "exercises": sum(outline.exercises for outline in outlines),
+        "done": sum(outline.done for outline in outlines),
+        "start": first_open_lesson(stops),
+        "resume": continue_lesson(request.user, library),
+        "showcase": showcase(),
+        "structured_data": catalog_data(origin_of(request), [outline.course for outline in outlines]),
+    }
+    return render(request, "learn/catalog/catalog.html", context)
+
+
+@require_safe
+@reusable
+def course(request: HttpRequest, course_id: str) -> HttpResponse:
+    library = current_library()
+    course = library.course(course_id) or next((each for each in library.courses if each.slug == course_id), None)
+    if course is None:
+        raise Http404
+    if course.id != course_id:
+        return moved_to(request, course_url(course))
+    access = access_to(request.user, course)
+    context = {
+        "course": course,
+        "access": access,
+        "outline": outline_of(course, access, snapshot_for(request).completed),
+        "prerequisites": prerequisites_of(library, course),
+        "leads_to": [each for each in library.courses if course.id in each.prerequisites],
+        "structured_data": course_data(origin_of(request), course),
+    }
+    return render(request, "learn/catalog/course.html", context)
+
+
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()[:MAX_QUERY_CHARACTERS]
+    results = results_for(current_library(), request.user, query, get_language())
+    context = {"query": query, "results": results, "max_characters": MAX_QUERY_CHARACTERS}
+    return render(request, "learn/catalog/search.html", context)
+
+
+@require_safe
+def glossary(request: HttpRequest) -> HttpResponse:
+    return render(request, "learn/catalog/glossary.html", {"terms": current_library().glossary(get_language())})

@@ -1,8 +1,99 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+"""The lesson page and its quick checks."""
 
-from academy.learn.lookup import lesson_or_404
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import trigger_client_event
+
+from academy.accounts.access import access_to
+from academy.accounts.guests import ensure_learner
+from academy.content.library import current_library
+from academy.content.questions import InvalidAnswerError
+from academy.learn.addresses import lesson_url, moved_to, origin_of
+from academy.learn.caching.middleware import reusable
+from academy.learn.catalog.outline import outline_of
+from academy.learn.catalog.structured_data import lesson_data
+from academy.learn.lessons.body import lesson_quiz
+from academy.learn.lessons.faq import faq_of
+from academy.learn.lessons.quiz import answer_from
+from academy.learn.lookup import find_lesson, lesson_or_404
+from academy.learn.profile.snapshot import snapshot_for
+from academy.progress.answers import answer_question
 
 
+@require_safe
 def lesson_link(request: HttpRequest, lesson_id: str) -> HttpResponse:
-    return render(request, "base.html", {"lesson": lesson_or_404(request, lesson_id)})
+    _course, lesson = find_lesson(current_library(), lesson_id)
+    return moved_to(request, lesson_url(lesson), permanent=False)
+
+
+@require_safe
+@reusable
+def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
+    library = current_library()
+    course, lesson = find_lesson(library, lesson_id)
+    if prefix != course.id:
+        return moved_to(request, lesson_url(lesson))
+    access = access_to(request.user, course)
+    snapshot = snapshot_for(request, lesson)
+    page = lesson.page(get_language())
+    context = {
+        "course": course,
+        "lesson": lesson,
+        "access": access,
+        "outline": outline_of(course, access, snapshot.completed),
+        "step": library.step(lesson),
+        "steps": len(library.lessons),
+        "minutes": page.minutes,
+        "promise": page.promise,
+    }
+    if not access.read:
+        return render(request, "learn/lessons/locked.html", context, status=403)
+    faq = faq_of(library, course, lesson, page)
+    context |= {
+        "page": page,
+        "answers": snapshot.answers,
+        "done": lesson.id in snapshot.completed,
+        "faq": faq,
+        "previous": library.previous(lesson),
+        "next": library.next(lesson),
+        "structured_data": lesson_data(origin_of(request), course, lesson, page, faq),
+    }
+    return render(request, "learn/lessons/lesson.html", context)
+
+
+@require_POST
+def answer(request: HttpRequest, lesson_id: str, question_id: str) -> HttpResponse:
+    _refuse_if_learner_changed(request)
+    lesson = lesson_or_404(request, lesson_id)
+    language = get_language()
+    page = lesson.page(language)
+    question = next((each for each in page.questions if each.id == question_id), None)
+    if question is None:
+        raise Http404
+    in_place = "HX-Request" in request.headers
+    given = answer_from(question, request.POST)
+    try:
+        # Before there is a guest, so that an answer which is not stored makes none.
+        question.mark(given)
+    except InvalidAnswerError:
+        context = {"lesson": lesson, "quiz": lesson_quiz(lesson, page, question, given, incomplete=True)}
+        template = "learn/lessons/_question.html" if in_place else "learn/lessons/question.html"
+        return render(request, template, context, status=422)
+    outcome = answer_question(ensure_learner(request), lesson, question, given, language=language, now=timezone.now())
+    if not in_place:
+        return redirect(f"{lesson_url(lesson)}#question-{question.id}")
+    context = {"lesson": lesson, "quiz": lesson_quiz(lesson, page, question, given), "outcome": outcome}
+    response = render(request, "learn/lessons/_answered.html", context)
+    return trigger_client_event(response, "academy:completed") if outcome.completed else response
+
+
+def _refuse_if_learner_changed(request: HttpRequest) -> None:
+    # Otherwise a tab left open after signing out would quietly give its answers to a new guest, or to the next person.
+    shown_to = request.POST.get("learner")
+    if shown_to and shown_to != getattr(request.user, "storage_key", None):
+        raise PermissionDenied(_("You were signed out after this page was opened. Reload it, and sign in to go on."))

@@ -1,18 +1,30 @@
 """What the frame around every page needs."""
 
+import json
 from dataclasses import dataclass
 
 from django import template
 from django.conf import settings
+from django.http import HttpRequest
 from django.template import Context
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+
+from academy.content.records import Course, Lesson
+from academy.learn.addresses import course_url, lesson_url, origin_of
 
 register = template.Library()
+
+_SITE_NAME = "MCP Academy"
+_SECTIONS = {"catalog": "courses", "course": "courses", "lesson": "courses"}
+_SCRIPT_ESCAPES = {ord("<"): "\\u003C", ord(">"): "\\u003E", ord("&"): "\\u0026"}
 
 
 @dataclass(frozen=True)
 class Translation:
     code: str
     name: str
+    path: str
     url: str
 
 
@@ -21,12 +33,37 @@ def translations(context: Context) -> list[Translation]:
     """This page in each language. Addresses differ only in their prefix; a page with none leads to the catalogue."""
     request = context.get("request")
     prefix, _, rest = (request.get_full_path() if request else "/")[1:].partition("/")
-    if prefix not in dict(settings.LANGUAGES):
+    # The answer to a POST may have no address that a link could open.
+    if prefix not in dict(settings.LANGUAGES) or (request and request.method == "POST"):
         rest = ""
-    return [Translation(code, str(name), f"/{code}/{rest}") for code, name in settings.LANGUAGES]
+    path = rest.partition("?")[0]
+    return [Translation(code, str(name), f"/{code}/{path}", f"/{code}/{rest}") for code, name in settings.LANGUAGES]
+
+
+@register.filter
+def section(request: HttpRequest | str) -> str:
+    """Which entry of the main navigation the page belongs to."""
+    name = getattr(getattr(request, "resolver_match", None), "url_name", None) or ""
+    return _SECTIONS.get(name, name)
 
 
 @register.filter(is_safe=True)
 def page_title(title: str) -> str:
     title = title.strip()
-    return title if "MCP Academy" in title else " · ".join(filter(None, [title, "MCP Academy"]))
+    return title if _SITE_NAME in title else " · ".join(filter(None, [title, _SITE_NAME]))
+
+
+@register.filter
+def url(target: Course | Lesson) -> str:
+    return course_url(target) if isinstance(target, Course) else lesson_url(target)
+
+
+@register.filter
+def origin(request: HttpRequest) -> str:
+    return origin_of(request)
+
+
+@register.filter
+def json_ld(data: object) -> str:
+    text = json.dumps(data, ensure_ascii=False).translate(_SCRIPT_ESCAPES)
+    return format_html('<script type="application/ld+json">{}</script>', mark_safe(text))

@@ -3,13 +3,13 @@ const root = document.documentElement;
 const prompt = document.getElementById("prompt");
 
 /** The current CSRF token. Signing in from another tab replaces it, so it is never kept. */
-export function csrfToken() {
+function csrfToken() {
   const cookie = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/);
   return cookie?.[1] ?? document.querySelector("[name=csrfmiddlewaretoken]")?.value ?? "";
 }
 
 /** Tell the learner that a request failed. `status` is the HTTP status, or 0 for a dropped connection. */
-export function showFailure(status, detail = "") {
+function showFailure(status, detail = "") {
   const kind = { 0: "offline", 401: "session", 403: "session", 404: "gone", 429: "busy" }[status] ?? "error";
   prompt.hidden = false;
   prompt.querySelector("p").textContent = detail || prompt.dataset[kind];
@@ -78,3 +78,6 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 });
 
 for (const name of ["htmx:sendError", "htmx:timeout"]) document.addEventListener(name, () => showFailure(0));
+
+// Static files have hashed names, so other modules reach these through the window instead of an import.
+window.academy = { csrfToken, showFailure };

@@ -1,0 +1,43 @@
+"""A lesson's body as it is shown: prose whose samples can be copied and opened, and questions as forms."""
+
+import re
+from collections.abc import Mapping, Sequence
+from urllib.parse import urlencode
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from academy.content.questions import Question
+from academy.content.records import Lesson, Page, Prose
+from academy.learn.lessons.quiz import Quiz, quiz_for
+
+_SAMPLE = re.compile(r'<div class="sample" data-sample="(\d+)">')
+
+
+def blocks_of(page: Page, lesson: Lesson | None, answers: Mapping[str, Sequence[str]]) -> list[Prose | Quiz]:
+    """Without a lesson it is a preview, in which nothing can be answered or opened."""
+    blocks: list[Prose | Quiz] = []
+    for block in page.body:
+        if isinstance(block, Prose):
+            blocks.append(_with_sample_bars(block, lesson) if lesson else block)
+        elif lesson:
+            blocks.append(lesson_quiz(lesson, page, block, answers.get(block.id, ())))
+        else:
+            blocks.append(quiz_for(block, number=page.questions.index(block) + 1, total=len(page.questions)))
+    return blocks
+
+
+def lesson_quiz(
+    lesson: Lesson, page: Page, question: Question, answer: Sequence[str], *, incomplete: bool = False
+) -> Quiz:
+    action = reverse("lesson_answer", args=[lesson.id, question.id])
+    number, total = page.questions.index(question) + 1, len(page.questions)
+    return quiz_for(question, answer, action=action, number=number, total=total, incomplete=incomplete)
+
+
+def _with_sample_bars(prose: Prose, lesson: Lesson) -> Prose:
+    def add_bar(match: re.Match[str]) -> str:
+        query = urlencode({"lesson": lesson.id, "sample": match[1]})
+        return match[0] + render_to_string("learn/lessons/_sample_bar.html", {"query": query})
+
+    return Prose(_SAMPLE.sub(add_bar, prose.html))

@@ -1,0 +1,57 @@
+"""The installable app: its manifest, its service worker and the page shown when there is no connection."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from academy.learn.caching.middleware import SHARED_HEADER
+
+
+@require_safe
+def manifest(request: HttpRequest) -> HttpResponse:
+    icons = [
+        {"src": static(f"img/{name}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
+        for name, size, purpose in [("app-192", 192, "any"), ("app-512", 512, "any"), ("app-maskable", 512, "maskable")]
+    ]
+    data = {
+        "id": "/",
+        "name": "MCP Academy",
+        "short_name": "MCP Academy",
+        "description": _("Learn the Model Context Protocol by running it."),
+        "lang": get_language(),
+        "start_url": reverse("catalog"),
+        "scope": "/",
+        "display": "standalone",
+        "background_color": "#faf8f3",
+        "theme_color": "#0b5f54",
+        "icons": icons,
+    }
+    return JsonResponse(data, content_type="application/manifest+json")
+
+
+@require_safe
+@cache_control(no_cache=True)
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """A worker controls only the paths below its own, so this one at the root loads the real one.
+
+    The address of the static files changes with each release, which is what makes browsers update it.
+    """
+    script = (
+        f'const STATIC_URL = "{settings.STATIC_URL}";\n'
+        f'const SHARED_HEADER = "{SHARED_HEADER}";\n'
+        f'importScripts("{static("js/offline/service-worker.js")}");\n'
+    )
+    return HttpResponse(script, content_type="text/javascript")
+
+
+@require_safe
+def offline(request: HttpRequest) -> HttpResponse:
+    response = render(request, "learn/offline/offline.html")
+    response[SHARED_HEADER] = "1"
+    return response
