@@ -64,7 +64,7 @@ def _keep_earlier(
     model: type[XpAward | Completion | HintUse | SolutionReveal], guest: User, account: User, *key: str
 ) -> None:
     for pair in _clashes(model, guest, account, *key):
-        max(pair, key=lambda row: row.created_at).delete()  # type: ignore[attr-defined]
+        max(pair, key=lambda row: row.created_at).delete()
 
 
 def _merge_attempts(guest: User, account: User) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import chain
 
 from academy.accounts.access import access_to
 from academy.accounts.models import User
@@ -15,6 +16,8 @@ from academy.progress.lives import lives_of, restore_lives
 from academy.progress.models import ReviewCard
 from academy.progress.rewards import Reason, day_of, reward
 from academy.progress.storage import locked
+
+_FRESH_IN_MIND = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -49,17 +52,25 @@ def rescue_question(
 ) -> ReviewItem | None:
     """A question to win a life back with. None only when no lesson open to the learner has any.
 
-    It is the first that is due, or else the one seen longest ago, or else a new one from as near the lab as can be.
+    It is the one answered longest ago, or else a new one from as near the lab as can be. A question whose answer
+    has only just been shown is the last resort.
     """
-    seen = _items(user, library, language, ReviewCard.objects.filter(user=user).order_by("reviewed_at", "pk"))
-    due = [item for item in seen if item.due_at and item.due_at <= now]
-    if seen:
-        return (due or seen)[0]
+    cards = ReviewCard.objects.filter(user=user).order_by("reviewed_at", "pk")
+    if rested := _items(user, library, language, cards.filter(reviewed_at__lt=now - _FRESH_IN_MIND)):
+        return rested[0]
+    seen = _items(user, library, language, cards)
     readable = _readable_courses(user, library)
     nearest = [lesson for lesson in library.lessons if lesson.course_id in readable]
     if lab:
         nearest.sort(key=lambda lesson: (lesson.course_id != lab.course_id, lesson.id != lab.id))
-    return next((ReviewItem(lesson, item) for lesson in nearest for item in lesson.page(language).questions), None)
+    known = {(item.lesson.id, item.question.id) for item in seen}
+    new = (
+        ReviewItem(lesson, question)
+        for lesson in nearest
+        for question in lesson.page(language).questions
+        if (lesson.id, question.id) not in known
+    )
+    return next(chain(new, seen), None)
 
 
 def answer_review(

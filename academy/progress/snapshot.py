@@ -79,7 +79,9 @@ def snapshot_of(user: User | AnonymousUser, lesson: Lesson | None, now: datetime
         return Snapshot()
     rows: defaultdict[str, list[_Row]] = defaultdict(list)
     with connection.cursor() as cursor:
-        cursor.execute(_LEARNER + _LESSON if lesson else _LEARNER, {"user": user.pk, "lesson": lesson and lesson.id})
+        cursor.execute(
+            _LEARNER + _LESSON if lesson else _LEARNER, {"user": user.pk, "lesson": lesson.id if lesson else ""}
+        )
         for kind, *values in cursor.fetchall():
             rows[kind].append(_Row(*values))
 

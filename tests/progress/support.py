@@ -9,6 +9,7 @@ from threading import Barrier
 
 from django.db import connection
 
+from academy.content.library import current_library
 from academy.content.questions import Option, Question
 from academy.content.records import ExerciseFiles, Lesson, Page
 from academy.content.text import Text
@@ -86,3 +87,13 @@ def at_once(*actions):
 
     with ThreadPoolExecutor(len(actions)) as threads:
         return list(threads.map(run, actions))
+
+
+def pick(question, *, right):
+    return [next(option.id for option in question.options if option.correct is right)]
+
+
+def lock_course(lessons_dir, course_id, *, public_text=False):
+    for path in (lessons_dir / course_id).glob("*.md"):
+        path.write_text(path.read_text().replace("---\n", f"---\naudience: members\npublic_text: {public_text}\n", 1))
+    current_library().refresh()

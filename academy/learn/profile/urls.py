@@ -9,5 +9,6 @@ urlpatterns = [
     path("review/", review.review, name="review"),
     path("review/<str:lesson_id>/<str:question_id>/", review.review_answer, name="review_answer"),
     path("l/<str:lesson_id>/lives/", review.lives, name="lives"),
+    path("l/<str:lesson_id>/read/", views.mark_read, name="mark_read"),
     path("l/<str:lesson_id>/report/", views.report_problem, name="report_problem"),
 ]

@@ -1,4 +1,4 @@
-"""The learner's own page, their past attempts, and their reports of problems."""
+"""The learner's own page, their past attempts, and what they can do at the foot of a lesson."""
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,6 +8,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import trigger_client_event
 
 from academy.accounts.access import access_to
 from academy.accounts.guests import ensure_learner
@@ -16,7 +17,7 @@ from academy.content.library import current_library
 from academy.learn.lookup import lesson_or_404
 from academy.learn.profile.forms import ProblemForm
 from academy.learn.profile.overview import overview_of
-from academy.progress import problems
+from academy.progress import answers, problems
 from academy.progress.models import Attempt
 from academy.progress.rewards import XP
 from academy.site import ratelimit
@@ -61,6 +62,20 @@ def my_attempt(request: HttpRequest, attempt_id: int) -> HttpResponse:
     locked = course is not None and not access_to(request.user, course).practise
     context = {"attempt": attempt, "lesson": lesson, "verdict": None if locked else attempt.verdict}
     return render(request, "learn/profile/attempt.html", context)
+
+
+@require_POST
+def mark_read(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    lesson = lesson_or_404(request, lesson_id)
+    try:
+        xp = answers.mark_read(ensure_learner(request), lesson, language=get_language(), now=timezone.now())
+    except answers.NotReadableError:
+        reason = _("This lesson is completed by its questions or its exercise. Reload the page to see them.")
+        return HttpResponse(reason, status=400, content_type="text/plain; charset=utf-8")
+    if "HX-Request" not in request.headers:
+        return redirect("lesson_link", lesson.id)
+    response = render(request, "learn/profile/_marked_read.html", {"lesson": lesson, "xp": xp})
+    return trigger_client_event(response, "academy:completed")
 
 
 @require_POST

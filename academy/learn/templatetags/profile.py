@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 from django.template import Context
+from django.utils.translation import get_language
 
 from academy.content.records import Lesson
 from academy.learn.profile.review import out_of_lives_context
@@ -21,6 +22,14 @@ def standing(context: Context, oob: bool = False) -> dict[str, Any]:
     if request is None or not hasattr(request, "user"):
         return {}
     return {"standing": snapshot_for(request).standing, "oob": oob}
+
+
+@register.inclusion_tag("learn/profile/_completion.html", takes_context=True)
+def lesson_completion(context: Context, lesson: Lesson, oob: bool = False) -> dict[str, Any]:
+    """That the lesson is complete, or where it has nothing to pass or answer, the button that completes it."""
+    completed = lesson.id in snapshot_for(context["request"], lesson).completed
+    readable = lesson.exercise is None and not lesson.page(get_language()).questions
+    return {"lesson": lesson, "completed": completed, "readable": readable, "oob": oob}
 
 
 @register.inclusion_tag("learn/profile/_out_of_lives.html", takes_context=True)

@@ -1,0 +1,1 @@
+from tests.progress.conftest import grader  # noqa: F401
