@@ -83,6 +83,11 @@ class LessonFolder:
     def header(self) -> Header | None:
         return next(iter(self.pages.headers.values()), None)
 
+    @property
+    def names(self) -> set[str]:
+        """What an author might call it."""
+        return {self.directory.name, slug_of(self.directory), *(header.id for header in self.pages.headers.values())}
+
     def problems(self) -> tuple[Problem, ...]:
         of_pages = (problem for language in self.pages for problem in self.pages.document(language).problems)
         return tuple(dict.fromkeys([*self.faults, *of_pages]))

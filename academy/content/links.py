@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from academy.content.assets import IMAGE_TYPES
-from academy.content.text import LANGUAGES
+from academy.content.text import LANGUAGES, word_set
 
 GLOSSARY_FOLDER = "glossary"
 
@@ -16,10 +16,10 @@ GLOSSARY_FOLDER = "glossary"
 Locate = Callable[[Path], str | None]
 
 # An id of the page around a lesson begins with one of these words. No heading may take such an id.
-_PAGE_WORDS = frozenset(
+_PAGE_WORDS = word_set(
     "account answer ask check completion content course draft editor exercise faq feedback fn fnref guest hint hints "
     "id language lesson lives main menu messages outline pane practice progress q question quiz report results run "
-    "sample scenario scenarios search site solution source standing task theme toc tutor wire workbench".split()
+    "sample scenario scenarios search site solution source standing task theme toc tutor wire workbench"
 )
 
 

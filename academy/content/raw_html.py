@@ -6,18 +6,20 @@ from html import escape, unescape
 
 import nh3
 
+from academy.content.text import word_set
+
 VOID_TAGS = frozenset({"br", "hr", "img", "wbr"})
-AUTHOR_TAGS = VOID_TAGS | frozenset(
+AUTHOR_TAGS = VOID_TAGS | word_set(
     "a abbr b blockquote caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 i ins "
     "kbd li mark ol p pre q s samp small span strike strong sub summary sup table tbody td tfoot th thead tr tt ul "
-    "var".split()
+    "var"
 )
 TAG = re.compile(r"""<(?P<end>/?)(?P<name>[a-zA-Z][\w-]*+)(?P<attributes>(?:[^<>"']|"[^"]*+"|'[^']*+')*+)>""")
 
 _MARKUP = re.compile(rf"<!--.*?(?:-->|\Z)|{TAG.pattern}|<", re.DOTALL)
 _ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s"']+))?""")
-_AUTHOR_ATTRIBUTES = frozenset("align alt colspan height href id lang open rowspan scope src start title width".split())
-_OUR_ATTRIBUTES = frozenset("aria-hidden aria-label checked class disabled loading role tabindex type".split())
+_AUTHOR_ATTRIBUTES = word_set("align alt colspan height href id lang open rowspan scope src start title width")
+_OUR_ATTRIBUTES = word_set("aria-hidden aria-label checked class disabled loading role tabindex type")
 _PAGE_ATTRIBUTES = frozenset({"id", "data-sample", "data-gap"})
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from academy.content.records import Lesson, Passage
-from academy.content.text import fold
+from academy.content.text import fold, word_set
 
 _MAX_QUERY_WORDS = 32
 _HEADING_WEIGHT = 3
@@ -19,11 +19,11 @@ _SATURATION = 1.2
 _LENGTH_PENALTY = 0.75
 
 _WORD = re.compile(r"[^\W_]+")
-_STOP_WORDS = frozenset(
+_STOP_WORDS = word_set(
     "a an and are as at be but by can do does for from how i if in is it me my of on or should so that the this to "
     "was what when where which why will with you your "
     "al como con cual cuando de del donde el en es esta este esto la las le lo los mi o para pero por que se si su "
-    "un una y".split()
+    "un una y"
 )
 _ENDINGS = {
     "en": re.compile(r"(?<=\w{3})(?:ations?|ating|ated|ates?|ing|ed|ies|es|(?<!s)s|e|y)$"),

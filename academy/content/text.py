@@ -22,3 +22,7 @@ class Text:
 def fold(text: str) -> str:
     """The text without case or accents, for comparing."""
     return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

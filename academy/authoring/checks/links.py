@@ -1,0 +1,58 @@
+"""Links and images lead somewhere, on the site and on GitHub."""
+
+import difflib
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from academy.content.assets import IMAGE_TYPES, image_in
+from academy.content.folders import Pages
+from academy.content.library import Library
+from academy.content.links import GLOSSARY_FOLDER, Link, folder_of
+from academy.content.records import Problem
+
+
+@dataclass(frozen=True)
+class Place:
+    """A file that holds links."""
+
+    path: Path
+    language: str
+    anchors: Collection[str]
+    # The folder that it is published in, which for a draft is not the one that it is in.
+    home: Path
+
+
+def check_links(links: Iterable[Link], place: Place, library: Library) -> Iterator[Problem]:
+    for link in links:
+        if message := _fault(link, place, library):
+            yield Problem(place.path, link.line, message)
+        elif link.target and not link.target.is_relative_to(place.home) and not link.target.exists():
+            message = f"`{link.written}` is not there, so this link works on the site but not on GitHub. Update it."
+            yield Problem(place.path, link.line, message, "warning")
+
+
+def _fault(link: Link, place: Place, library: Library) -> str:
+    if link.target is None or folder_of(link.target) == place.home:
+        return _missing_anchor(link, place.anchors)
+    if link.image or link.target.suffix.lower() in IMAGE_TYPES:
+        if link.served and image_in(place.path.parent, str(link.target.relative_to(place.home))):
+            return ""
+        kinds = ", ".join(IMAGE_TYPES)
+        return f"`{link.written}` is not an image in a lesson's own folder. Put it there, as one of: {kinds}."
+    if not link.served:
+        return f"`{link.written}` is not a lesson, a course or the glossary. Mend the path, as in `../02-next/en.md`."
+    if folder_of(link.target) == library.root / GLOSSARY_FOLDER:
+        return _missing_anchor(link, [term.id for term in library.glossary(place.language)])
+    lesson = library.lesson(library.locate(folder_of(link.target)) or "")
+    if link.anchor and lesson and isinstance(lesson.pages, Pages):
+        return _missing_anchor(link, lesson.pages.document(lesson.page(place.language).language).anchors)
+    return ""
+
+
+def _missing_anchor(link: Link, anchors: Collection[str]) -> str:
+    if not link.anchor or link.anchor in anchors:
+        return ""
+    closest = difflib.get_close_matches(link.anchor, anchors, n=3, cutoff=0)
+    fix = "The nearest are: " + ", ".join(f"`#{anchor}`" for anchor in closest) if closest else "Remove it"
+    return f"Nothing there has the anchor `#{link.anchor}`. {fix}."

@@ -1,0 +1,90 @@
+"""A lesson is whole, and says the same in every language."""
+
+from collections.abc import Iterator
+
+from academy.content.folders import LessonFolder, page_files
+from academy.content.questions import Question
+from academy.content.records import Page, Problem
+from academy.content.text import LANGUAGES
+
+
+def check_pages(folder: LessonFolder) -> Iterator[Problem]:
+    files = page_files(folder.directory)
+    if not files:
+        yield Problem(folder.directory / "en.md", 1, "This folder has no lesson. Add this file, or remove the folder.")
+    for language in LANGUAGES:
+        if files and language not in files:
+            message = f"The lesson has no translation. Add `{language}.md` beside this file."
+            yield Problem(next(iter(files.values())), 1, message, "warning")
+    pages = list(folder.pages.values())
+    for page in pages:
+        yield from _check_explanations(page)
+        yield from _check_task(page, folder)
+    for translation in pages[1:]:
+        yield from _compare_headers(folder, pages[0], translation)
+        yield from _compare(pages[0], translation)
+
+
+def _check_explanations(page: Page) -> Iterator[Problem]:
+    for question in page.questions:
+        if question.kind in ("one", "several", "predict"):
+            explained = all(option.explanation_html for option in question.options)
+            fix = "Put an indented `> reason` under each option."
+        else:
+            explained = bool(question.explanation_html) or all(
+                item.explanation_html for item in question.slots or question.options
+            )
+            fix = "Put a `> reason` after its list, or an indented one under each item."
+        if not explained:
+            yield Problem(page.path, question.line, f"`{question.id}` lacks an explanation. {fix}", "warning")
+
+
+def _check_task(page: Page, folder: LessonFolder) -> Iterator[Problem]:
+    if folder.exercise and not page.task_html:
+        yield Problem(page.path, 1, "The exercise has no task. Add a section marked `<!-- task -->`.", "warning")
+    if folder.exercise and not page.hints_html:
+        yield Problem(page.path, 1, "The exercise has no hints. Add a list marked `<!-- hints -->`.", "warning")
+    if page.task_html and not folder.exercise and not folder.faults:
+        yield Problem(page.path, 1, "The task has no exercise, so it is never shown. Add its files.", "warning")
+
+
+def _compare_headers(folder: LessonFolder, original: Page, translation: Page) -> Iterator[Problem]:
+    first, second = (folder.pages.headers[page.language] for page in (original, translation))
+    if first.id != second.id:
+        message = f"The id is `{first.id}` in {original.path.name}. Use the same here."
+        yield Problem(translation.path, second.front_matter.line("id"), message)
+    if first.lab != second.lab and all("lab" in header.front_matter.entries for header in (first, second)):
+        message = f"`lab` is not as in {original.path.name}. Make them the same."
+        yield Problem(translation.path, second.front_matter.line("lab"), message)
+
+
+def _compare(original: Page, translation: Page) -> Iterator[Problem]:
+    name = original.path.name
+    theirs = {question.id: question for question in original.questions}
+    for question in translation.questions:
+        if (other := theirs.pop(question.id, None)) is None:
+            message = f"{name} has no question `{question.id}`. Add it there, or correct the id."
+            yield Problem(translation.path, question.line, message)
+        elif _key(other) != _key(question):
+            message = (
+                f"`{question.id}` is not answered as on line {other.line} of {name}. "
+                "Give both the same kind, the same answers in the same order, and the same ticks."
+            )
+            yield Problem(translation.path, question.line, message)
+    for question in theirs.values():
+        message = f"The question `{question.id}`, on line {question.line} of {name}, is missing here. Translate it."
+        yield Problem(translation.path, 1, message)
+    for what, here, there in zip(("hints", "runnable samples"), _counts(translation), _counts(original), strict=True):
+        if here != there:
+            yield Problem(translation.path, 1, f"This has {here} {what} and {name} has {there}. Make them agree.")
+
+
+def _key(question: Question) -> object:
+    """What marking depends on. The words accepted in a gap may be translated."""
+    options = [(option.id, option.correct) for option in question.options]
+    slots = [slot.accepted if question.kind == "match" else None for slot in question.slots]
+    return question.kind, options if question.kind == "order" else set(options), slots
+
+
+def _counts(page: Page) -> tuple[int, int]:
+    return len(page.hints_html), sum(sample.runnable for sample in page.samples)

@@ -1,0 +1,108 @@
+"""New courses and lessons that already pass their checks."""
+
+import json
+import re
+import secrets
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from string import Template
+
+from academy.content.front_matter import ID_RULE, is_id
+from academy.content.library import Library
+from academy.content.links import GLOSSARY_FOLDER
+from academy.content.stamps import folders_in
+from academy.content.text import LANGUAGES, Text
+
+_SKELETON = Path(__file__).with_name("skeleton")
+_TASK_AND_HINTS = re.compile(r"<!-- task -->.*(?=<!-- faq -->)", re.DOTALL)
+_COURSE_BODY = Text("Say who this course is for, and what it teaches.", "Di para quién es este curso y qué enseña.")
+
+
+class ScaffoldError(ValueError):
+    """Nothing was written. The message gives the cause and the fix."""
+
+
+def create_course(library: Library, course_id: str, title: Text | None = None) -> Path:
+    """Add a course at the end of the path, and return its folder. It is listed once it has a lesson."""
+    files = course_files(course_id, title)
+    if course_id == GLOSSARY_FOLDER or course_directory(library, course_id):
+        raise ScaffoldError(f"The name `{course_id}` is taken. Choose another id for the course.")
+    return _create(library, library.root / course_id, files)
+
+
+def create_lesson(
+    library: Library, course_id: str, lesson_id: str, title: Text | None = None, *, exercise: bool = True
+) -> Path:
+    """Add a lesson at the end of a course, which is made if need be, and return its folder."""
+    files = lesson_files(lesson_id, title, exercise=exercise)
+    library.refresh()
+    if taken := library.lesson(lesson_id):
+        raise ScaffoldError(f"The id `{lesson_id}` already belongs to {taken.directory}. Choose another.")
+    course = course_directory(library, course_id) or create_course(library, course_id)
+    return _create(library, next_lesson_directory(course, lesson_id), files)
+
+
+def course_files(course_id: str, title: Text | None = None) -> dict[str, str]:
+    """The text of a new course's files, by name. Nothing is written."""
+    _require_id(course_id)
+    return {
+        f"{language}.md": f"---\nid: {course_id}\ntitle: {_title(course_id, title, language)}\n---\n\n"
+        f"{_COURSE_BODY.to(language)}\n"
+        for language in LANGUAGES
+    }
+
+
+def lesson_files(lesson_id: str, title: Text | None = None, *, exercise: bool = True) -> dict[str, str]:
+    """The text of a new lesson's files, by their path in its folder. Nothing is written."""
+    _require_id(lesson_id)
+    files = {
+        path.relative_to(_SKELETON).with_suffix("").as_posix(): path.read_text(encoding="utf-8")
+        for path in sorted(_SKELETON.rglob("*.tmpl"))
+        if exercise or path.name.endswith(".md.tmpl")
+    }
+    for language in LANGUAGES:
+        text = files[f"{language}.md"] if exercise else _TASK_AND_HINTS.sub("", files[f"{language}.md"])
+        files[f"{language}.md"] = Template(text).substitute(id=lesson_id, title=_title(lesson_id, title, language))
+    return files
+
+
+def course_directory(library: Library, course_id: str) -> Path | None:
+    """Unlike `library.course`, this also finds a course that has no lessons yet."""
+    courses = (folder.course for folder, _ in library.folders())
+    return next((course.directory for course in courses if course_id in (course.id, course.directory.name)), None)
+
+
+def next_lesson_directory(course: Path, slug: str) -> Path:
+    numbers = [int(found[0]) for folder in folders_in(course) if (found := re.match(r"[0-9]+", folder.name))]
+    return course / f"{max(numbers, default=0) + 1:02}-{slug}"
+
+
+def _require_id(text: str) -> None:
+    if not is_id(text):
+        raise ScaffoldError(f"`{text}` cannot be an id. {ID_RULE}")
+
+
+def _title(fallback_id: str, title: Text | None, language: str) -> str:
+    """Quoted, because GitHub reads front matter as strict YAML."""
+    words = " ".join((title.to(language) if title else "").split()) or re.sub(r"[-_]", " ", fallback_id).capitalize()
+    return json.dumps(words, ensure_ascii=False)
+
+
+def _create(library: Library, directory: Path, files: Mapping[str, str]) -> Path:
+    """The folder appears whole, so that a running site never reads half of it."""
+    if directory.exists():
+        raise ScaffoldError(f"{directory} already exists. Choose another id.")
+    staged = directory.with_name(f".{directory.name}.{secrets.token_hex(4)}")
+    try:
+        for name, text in files.items():
+            (staged / name).parent.mkdir(parents=True, exist_ok=True)
+            (staged / name).write_bytes(text.encode())
+        staged.rename(directory)
+    except OSError as error:
+        shutil.rmtree(staged, ignore_errors=True)
+        raise ScaffoldError(
+            f"Cannot write in {directory.parent}: {error.strerror}. Set ACADEMY_LESSONS_DIR to a writable folder."
+        ) from error
+    library.refresh()
+    return directory
