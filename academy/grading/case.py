@@ -136,7 +136,7 @@ class Case:
 
     def fail(self, code: str, /, **values: Any) -> NoReturn:
         """End the scenario with the message of that name from scenarios.toml."""
-        raise UnmetError(code, fill(self._messages[code], values))
+        raise UnmetError(code, fill(self._messages[code], values), values.get("call"))
 
     # For the grader
 
@@ -167,6 +167,9 @@ class Case:
         if self._suite:
             self._suite.read(events)
             self.wire = self._suite.exchanges()
+
+    def steps_of(self, call: str | None) -> set[int]:
+        return {index for index, reply in self._replies.items() if reply.call == call}
 
     def require_tools(self) -> None:
         """The SDK reports an unknown tool as a tool error, which must not pass for the error that a task asks for."""

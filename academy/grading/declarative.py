@@ -32,7 +32,8 @@ def script_from(scenario: Table) -> Script:
                 if judge:
                     judge()
             except UnmetError as failure:
-                raise UnmetError(failure.code, join(failure.message, fill(feedback, values))) from None
+                failure.message = join(failure.message, fill(feedback, values))
+                raise
 
     return script
 
@@ -98,7 +99,7 @@ def _judge(reply: Reply, step: Table, usually: Wanted = "success") -> Judge:
     return judge
 
 
-_ACTIONS: Mapping[str, tuple[Callable[[Case, Table], Any], tuple[str, ...]]] = {
+_ACTIONS: Mapping[str, tuple[Callable[[Case, Table], Judge | None], tuple[str, ...]]] = {
     "call": (_call, ("arguments", "wait", *_ON_A_REPLY)),
     "request": (_request, ("params", "wait", *_ON_A_REPLY)),
     "send": (_send, ("wait", *_ON_A_REPLY)),

@@ -20,9 +20,11 @@ BUILT_IN: Mapping[str, Text] = {
 class UnmetError(Exception):
     """A scenario's expectation was not met."""
 
-    def __init__(self, code: str, message: Text) -> None:
+    def __init__(self, code: str, message: Text, call: str | None = None) -> None:
         super().__init__(code)
         self.code, self.message = code, message
+        # The call that the message is about, if it is about one.
+        self.call = call
 
 
 def fill(words: Text, values: Mapping[str, Any]) -> Text:
@@ -52,4 +54,4 @@ def join(*parts: Text) -> Text:
 
 
 def unmet(code: str, /, **values: Any) -> NoReturn:
-    raise UnmetError(code, say(code, **values))
+    raise UnmetError(code, say(code, **values), values.get("call"))

@@ -10,12 +10,16 @@ from academy.grading.case import Case
 from academy.grading.faults import fault_in, stopping_fault
 from academy.grading.messages import UnmetError, say
 from academy.grading.records import Exercise, Scenario
-from academy.grading.verdict import ScenarioResult
+from academy.grading.verdict import Exchange, Fault, ScenarioResult
 from academy.sandbox.transcripts import Transcript
 
 logger = logging.getLogger(__name__)
 # These say only that nothing came back. If the program stopped, that is the news.
 _SILENCES = ("got-no_reply", "no-probe", "no-tests")
+
+# A verdict is stored and shown whole, so it keeps far less than a sandbox may emit.
+_MOST_CHARACTERS = 16_000
+_MOST_EXCHANGES = 100
 
 
 def not_run(scenario: Scenario) -> ScenarioResult:
@@ -34,7 +38,8 @@ class Trial:
     def judge(self, transcript: Transcript, source: str) -> ScenarioResult:
         if transcript.ending == "not_run":
             return replace(not_run(self.scenario), message=say("not_run"))
-        code, message = self._unmet(transcript)
+        unmet = self._unmet(transcript)
+        code, message = (unmet.code, unmet.message) if unmet else ("", Text())
         stopped = stopping_fault(transcript, source)
         # An exception on the way out, after every answer was given, takes nothing from those answers.
         killed = transcript.ending != "finished" or any(e.fatal and e.step is None for e in transcript.events)
@@ -46,24 +51,41 @@ class Trial:
             code=code,
             message=message,
             hidden=self.case.hidden,
-            wire=tuple(self.case.wire),
-            output=self.case.output,
-            log=self.case.log,
-            fault=fault_in(transcript, source) if code else None,
+            wire=tuple(map(_clipped_exchange, self.case.wire[:_MOST_EXCHANGES])),
+            output=_clipped(self.case.output),
+            log=_clipped(self.case.log),
+            fault=(stopped or self._cause(unmet, transcript)) if code else None,
         )
 
-    def _unmet(self, transcript: Transcript) -> tuple[str, Text]:
+    def _cause(self, unmet: UnmetError | None, transcript: Transcript) -> Fault | None:
+        """An exception during some other call would only mislead."""
+        steps = self.case.steps_of(unmet.call) if unmet else set()
+        events = tuple(
+            event for event in transcript.events if event.kind != "error" or not steps or event.step in steps
+        )
+        return fault_in(replace(transcript, events=events))
+
+    def _unmet(self, transcript: Transcript) -> UnmetError | None:
         try:
             self.case.read(transcript)
             self.case.require_tools()
             next(self._script, None)
         except UnmetError as failure:
-            return failure.code, failure.message
+            return failure
         except Exception:
             # A scenario is its author's code reading a stranger's output. It must neither pass that nor take us down.
             logger.exception("Scenario %s could not judge a transcript", self.scenario.id)
-            return "unforeseen", say("unforeseen")
-        return "", Text()
+            return UnmetError("unforeseen", say("unforeseen"))
+        return None
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…"
+
+
+def _clipped_exchange(exchange: Exchange) -> Exchange:
+    sent, received = _clipped(exchange.sent), exchange.received and _clipped(exchange.received)
+    return replace(exchange, sent=sent, received=received, model_sees=_clipped(exchange.model_sees))
 
 
 def trials_for(exercise: Exercise, random: Random | None) -> list[Trial]:

@@ -1,6 +1,6 @@
 """The outcome of a Run or a Check. It holds its words in every language, so it can be stored and shown in any."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from academy.content.text import Text
@@ -47,7 +47,7 @@ class ScenarioResult:
     status: Literal["passed", "failed", "not_run"]
     # Names the way in which it failed. Empty on a pass.
     code: str = ""
-    message: Text = Text()
+    message: Text = field(default_factory=Text)
     # The visible case passed and a hidden variant failed. The message, wire and output are that variant's.
     hidden: bool = False
     wire: tuple[Exchange, ...] = ()
@@ -94,15 +94,18 @@ class Verdict:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Verdict":
-        scenarios = tuple(map(_scenario, data["scenarios"]))
-        return cls(**data | {"scenarios": scenarios, "fault": _fault(data["fault"])})
+        return cls(**_revived(data, scenarios=tuple(map(_scenario, data["scenarios"])), fault=_fault(data["fault"])))
 
 
 def _fault(data: dict[str, Any] | None) -> Fault | None:
-    return Fault(**data | {"message": Text(**data["message"])}) if data else None
+    return Fault(**_revived(data)) if data else None
 
 
 def _scenario(data: dict[str, Any]) -> ScenarioResult:
-    texts: dict[str, Any] = {name: Text(**data[name]) for name in ("title", "expects", "why", "message")}
     wire = tuple(Exchange(**exchange) for exchange in data["wire"])
-    return ScenarioResult(**data | texts | {"wire": wire, "fault": _fault(data["fault"])})
+    return ScenarioResult(**_revived(data, wire=wire, fault=_fault(data["fault"])))
+
+
+def _revived(data: dict[str, Any], **records: Any) -> dict[str, Any]:
+    texts = {name: Text(**data[name]) for name in ("title", "expects", "why", "message") if name in data}
+    return data | texts | records

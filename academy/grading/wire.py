@@ -5,16 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from academy.content.protocol import MODERN_META
 from academy.grading.jsonish import as_list, as_object, dump, parse
 from academy.grading.verdict import Exchange, Outcome
 from academy.sandbox.transcripts import Event
 
-REVISION = "2026-07-28"
 LEGACY_REVISION = "2025-11-25"
-META: Mapping[str, Any] = {
-    "io.modelcontextprotocol/protocolVersion": REVISION,
-    "io.modelcontextprotocol/clientCapabilities": {},
-}
 
 
 def message_line(**members: Any) -> str:
@@ -24,7 +20,7 @@ def message_line(**members: Any) -> str:
 def request_line(method: str, params: Mapping[str, Any] | None = None, *, id: int | str = 1) -> str:
     """A request of the current revision, in which each one carries its version and capabilities."""
     params = dict(params or {})
-    params["_meta"] = {**META, **as_object(params.get("_meta"))}
+    params["_meta"] = {**MODERN_META, **as_object(params.get("_meta"))}
     return message_line(id=id, method=method, params=params)
 
 
