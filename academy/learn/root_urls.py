@@ -14,4 +14,5 @@ urlpatterns = [
     path("service-worker.js", service_worker, name="service_worker"),
     path("media/lessons/<str:lesson_id>/<path:path>", image, name="lesson_image"),
     path("", include("academy.learn.account.root_urls")),
+    path("", include("academy.learn.workbench.root_urls")),
 ]

@@ -33,6 +33,16 @@ function basics({ language = "python", label, describedBy }) {
   ];
 }
 
+/** Typing over a selection, Chromium copies its colours into a style attribute, which the policy refuses and reports. */
+function typeOverSelection(event, view) {
+  const { from, to, empty } = view.state.selection.main;
+  if (empty || event.inputType !== "insertText" || !event.data || event.isComposing || view.state.readOnly) return false;
+  const insert = () => view.state.update(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
+  const handled = view.state.facet(EditorView.inputHandler).some((handler) => handler(view, from, to, event.data, insert));
+  if (!handled) view.dispatch(insert());
+  return true;
+}
+
 function keys(onSubmit) {
   // CodeMirror's own Escape frees Tab for two seconds only, and not at all when it closes the list of completions.
   const freeTab = (view) => (closeCompletion(view), view.setTabFocusMode(UNTIL_THE_NEXT_KEY), true);
@@ -45,7 +55,7 @@ function keys(onSubmit) {
       ...defaultKeymap,
       ...historyKeymap,
     ]),
-    EditorView.domEventHandlers({ blur: (_event, view) => view.setTabFocusMode(false) }),
+    EditorView.domEventHandlers({ beforeinput: typeOverSelection, blur: (_event, view) => view.setTabFocusMode(false) }),
   ];
 }
 

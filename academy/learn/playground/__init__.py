@@ -1,0 +1,1 @@
+"""The playground: any server, called from a form or with a raw line."""

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from academy.learn.playground import views
+
+urlpatterns = [
+    path("playground/", views.playground, name="playground"),
+    path("playground/job/", views.job, name="playground_job"),
+    path("playground/turn/", views.turn, name="playground_turn"),
+    path("playground/download/", views.download, name="playground_download"),
+]

@@ -1,0 +1,1 @@
+"""The editor beside a lesson: Run, Check, drafts, past attempts and Download."""

@@ -1,0 +1,69 @@
+"""What the playground opens with: the learner's own server, or a sample from a lesson."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from django.http import Http404, HttpRequest
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from academy.accounts.access import access_to
+from academy.content.library import current_library
+from academy.content.records import Lesson
+from academy.grading.jsonish import as_object, parse
+from academy.grading.wire import LEGACY_REVISION, brief, message_line, request_line, summarise
+from academy.learn.lookup import lesson_or_404
+from academy.learn.workbench.context import exercise_of
+from academy.learn.workbench.drafts import PLAYGROUND_DRAFT, sample_draft_name
+from academy.learn.workbench.posts import is_small_number
+
+
+@dataclass(frozen=True)
+class Opening:
+    # A sample has a draft of its own, so opening one loses nothing.
+    draft_name: str
+    starter: str
+    lesson: Lesson | None = None
+    requests: tuple[str, ...] = ()
+    support: Mapping[str, str] = field(default_factory=dict)
+    seed: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def examples(self) -> list[tuple[str, str]]:
+        """Raw lines to try, each with its label. The sample's own come first."""
+        client = {"name": "playground", "version": "1"}
+        hello = {"protocolVersion": LEGACY_REVISION, "capabilities": {}, "clientInfo": client}
+        return [
+            *((brief(summarise(as_object(parse(line))) or line, 60), line) for line in self.requests),
+            (_("Discover the server"), request_line("server/discover")),
+            (_("A method that does not exist"), request_line("toolz/list")),
+            (_("A call that names no tool"), request_line("tools/call")),
+            (_("Broken JSON"), '{"jsonrpc": "2.0", "id": 1, "method": '),
+            (_("The old handshake, as a first line"), message_line(id=0, method="initialize", params=hello)),
+        ]
+
+
+def opening_or_404(request: HttpRequest) -> Opening:
+    if "lesson" not in request.GET:
+        return Opening(PLAYGROUND_DRAFT, render_to_string("learn/playground/starter.txt").lstrip())
+    lesson, index = lesson_or_404(request, request.GET["lesson"]), request.GET.get("sample", "0")
+    samples = lesson.page(get_language()).samples
+    if not is_small_number(index) or int(index) >= len(samples):
+        raise Http404
+    sample = samples[int(index)]
+    # A sample may import the modules that its lesson's exercise supplies.
+    exercise = exercise_of(lesson) if _may_practise(request, lesson) else None
+    return Opening(
+        sample_draft_name(lesson.id, int(index)),
+        sample.code,
+        lesson,
+        sample.requests,
+        support=exercise.files.support if exercise else {},
+        seed=exercise.example_seed if exercise else {},
+    )
+
+
+def _may_practise(request: HttpRequest, lesson: Lesson) -> bool:
+    course = current_library().course(lesson.course_id)
+    return course is not None and access_to(request.user, course).practise

@@ -1,0 +1,78 @@
+"""Reading and saving the text of an editor, in a lesson or in the playground."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_http_methods
+
+from academy.accounts.guests import ensure_learner
+from academy.accounts.models import User
+from academy.learn.lookup import lesson_or_404
+from academy.learn.workbench import posts
+from academy.progress.drafts import MAX_DRAFT_CHARACTERS, SavedDraft, current_draft, resolve_conflict, save_draft
+
+# No lesson's id has a colon, so these names are never taken.
+PLAYGROUND_DRAFT = "playground:own"
+
+
+def sample_draft_name(lesson_id: str, index: int) -> str:
+    return f"playground:{lesson_id}:{index}"
+
+
+@never_cache
+@ensure_csrf_cookie
+@require_http_methods(["GET", "POST"])
+def draft(request: HttpRequest, name: str) -> HttpResponse:
+    _authorise(request, name)
+    if request.method == "GET":
+        return JsonResponse(draft_state(request, visitors_draft(request, name)))
+    if posts.owner_has_changed(request):
+        return posts.session_changed()
+    source, version, now = posts.posted_source(request), posts.posted_version(request), timezone.now()
+    if len(source) > MAX_DRAFT_CHARACTERS:
+        return posts.refusal(_("This text is too long to save. It is kept in this browser only."), status=413)
+    user = ensure_learner(request)
+    if seen := [int(rival) for rival in request.POST.getlist("seen") if posts.is_small_number(rival)]:
+        saved = resolve_conflict(user, name, source, base_version=version, seen=seen, now=now)
+    else:
+        saved = save_draft(user, name, source, base_version=version, now=now)
+    return JsonResponse(draft_state(request, saved))
+
+
+def visitors_draft(request: HttpRequest, name: str) -> SavedDraft | None:
+    return current_draft(request.user, name) if isinstance(request.user, User) else None
+
+
+def draft_state(request: HttpRequest, saved: SavedDraft | None) -> dict[str, Any]:
+    return {
+        "owner": posts.owner_key(request),
+        "source": saved.source if saved else None,
+        "version": saved.version if saved else 0,
+        "rivals": [
+            {
+                "id": rival.id,
+                "source": rival.source,
+                "savedAt": date_format(timezone.localtime(rival.updated_at), "DATETIME_FORMAT"),
+            }
+            for rival in (saved.rivals if saved else ())
+        ],
+    }
+
+
+def _authorise(request: HttpRequest, name: str) -> None:
+    """Only names that some page uses, or anyone could store any number of texts."""
+    match name.split(":"):
+        case ["playground", "own"]:
+            known = True
+        case ["playground", lesson_id, _]:
+            samples = max(len(page.samples) for page in lesson_or_404(request, lesson_id).pages.values())
+            known = name in (sample_draft_name(lesson_id, index) for index in range(samples))
+        case _:
+            known = lesson_or_404(request, name, practise=True).exercise is not None
+    if not known:
+        raise Http404

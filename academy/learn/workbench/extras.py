@@ -1,0 +1,79 @@
+"""The editor's toolbar: past attempts, the solution and Download."""
+
+from contextlib import suppress
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from academy.accounts.models import User
+from academy.learn.profile.snapshot import snapshot_for
+from academy.learn.workbench import posts
+from academy.learn.workbench.archive import archive_response
+from academy.learn.workbench.context import exercise_lesson_or_404, exercise_of
+from academy.learn.workbench.results import Result, respond
+from academy.learn.workbench.views import broken_exercise
+from academy.progress.attempts import attempts_at
+from academy.progress.hints import FAILURES_BEFORE_SOLUTION, SolutionLockedError, reveal_solution
+from academy.progress.models import Attempt
+from academy.progress.rewards import XP, Reason
+
+_ATTEMPTS_PER_PAGE = 10
+
+
+@never_cache
+@require_GET
+def attempts(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    lesson = exercise_lesson_or_404(request, lesson_id)
+    page = Paginator(_own_attempts(request, lesson.id), _ATTEMPTS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "learn/workbench/_attempts.html", {"lesson": lesson, "attempts": page})
+
+
+@never_cache
+@require_GET
+def attempt(request: HttpRequest, lesson_id: str, attempt_id: int) -> HttpResponse:
+    lesson = exercise_lesson_or_404(request, lesson_id)
+    found = get_object_or_404(_own_attempts(request, lesson.id).select_related("detail"), pk=attempt_id)
+    return respond(request, lesson, Result("check", found.verdict, reopened=found), source=found.source)
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def solution(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    """A GET shows the solution only where that is free. A POST agrees to what it costs."""
+    lesson = exercise_lesson_or_404(request, lesson_id)
+    if request.method == "POST" and isinstance(request.user, User):
+        if posts.owner_has_changed(request):
+            return posts.session_changed()
+        with suppress(SolutionLockedError):  # The reply says what would unlock it.
+            reveal_solution(request.user, lesson, now=timezone.now())
+    snapshot = snapshot_for(request, lesson)
+    earned = snapshot.passed or snapshot.solution_revealed
+    context = {
+        "lesson": lesson,
+        "solution": lesson.exercise.solution if lesson.exercise and earned else None,
+        "may_reveal": snapshot.may_see_solution,
+        "cost": XP[Reason.UNAIDED],
+        "failures_needed": FAILURES_BEFORE_SOLUTION,
+    }
+    return render(request, "learn/workbench/_solution.html", context)
+
+
+@require_POST
+def download(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    lesson = exercise_lesson_or_404(request, lesson_id)
+    if (exercise := exercise_of(lesson)) is None:
+        return broken_exercise()
+    if exercise.role != "server":
+        raise Http404
+    return archive_response(lesson.id, posts.posted_source(request), exercise.files.support, exercise.example_seed)
+
+
+def _own_attempts(request: HttpRequest, lesson_id: str) -> QuerySet[Attempt]:
+    if isinstance(request.user, User):
+        return attempts_at(request.user, lesson_id)
+    return Attempt.objects.none().order_by("pk")

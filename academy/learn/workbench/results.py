@@ -1,0 +1,85 @@
+"""A verdict as the page shows it: JSON for the editor's script, or a whole page where there is no script."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from academy.content.library import current_library
+from academy.content.records import Lesson
+from academy.grading.verdict import Fault, Verdict
+from academy.learn.workbench.context import workbench_context
+from academy.learn.workbench.posts import posted_source, posted_version
+from academy.progress.checks import CheckOutcome
+from academy.progress.models import Attempt
+from academy.progress.storage import storable
+
+
+@dataclass(frozen=True)
+class Result:
+    mode: Literal["run", "check"]
+    # None when the code was not run, and `obstacle` then says why.
+    verdict: Verdict | None
+    ran_on: Literal["browser", "server"] = "server"
+    outcome: CheckOutcome | None = None
+    reopened: Attempt | None = None
+    obstacle: Literal["", "no-lives", "session"] = ""
+
+    @property
+    def status(self) -> str:
+        return self.verdict.status if self.verdict else "unavailable"
+
+    @property
+    def headline(self) -> str:
+        if self.verdict is None:
+            return _("No lives left") if self.obstacle == "no-lives" else _("Your session has ended or changed")
+        if self.verdict.status == "unavailable":
+            if self.verdict.fault and self.verdict.fault.code == "busy":
+                return _("Busy, try again")
+            return _("Could not check") if self.mode == "check" else _("Could not run")
+        if self.verdict.passed:
+            return _("Passed!") if self.mode == "check" else _("The visible scenarios pass")
+        required = [scenario for scenario in self.verdict.scenarios if scenario.required]
+        if all(scenario.status == "not_run" for scenario in required):
+            return _("Your code did not run")
+        counts = {"passed": sum(scenario.passed for scenario in required), "total": len(required)}
+        return _("Not yet: %(passed)d of %(total)d passed") % counts
+
+
+def respond(request: HttpRequest, lesson: Lesson, result: Result, **more: Any) -> HttpResponse:
+    context = {"lesson": lesson, "result": result, "next_lesson": current_library().next(lesson)}
+    if request.method == "POST" and request.accepts("text/html"):
+        return _whole_page(request, lesson, result, context)
+    scenarios = result.verdict.scenarios if result.verdict else ()
+    faults = [result.verdict and result.verdict.fault, *(each.fault for each in scenarios if not each.passed)]
+    reply = {
+        "status": result.status,
+        "ranOn": result.ran_on,
+        "html": render_to_string("learn/workbench/_results.html", context | {"oob": True}, request),
+        **fault_marks(*faults),
+    }
+    return JsonResponse(reply | more)
+
+
+def fault_marks(*faults: Fault | None) -> dict[str, Any]:
+    """What the editor marks on its lines, and the mended file that it may offer."""
+    found = [fault for fault in faults if fault]
+    language = get_language()
+    return {
+        "faults": [{"line": f.line, "message": f.message.to(language).replace("`", "")} for f in found if f.line],
+        "repaired": next((fault.repaired for fault in found if fault.repaired), None),
+    }
+
+
+def _whole_page(request: HttpRequest, lesson: Lesson, result: Result, context: dict[str, Any]) -> HttpResponse:
+    context = workbench_context(request, lesson) | context
+    editor = replace(context["editor"], source=posted_source(request))
+    # Where this text was not saved, it has seen no later draft, and must not overwrite one unasked.
+    if result.mode == "run" or result.obstacle == "session":
+        editor = replace(editor, version=0 if result.obstacle else posted_version(request))
+    context["editor"] = editor
+    # A program can print a lone surrogate, which UTF-8 cannot carry.
+    return HttpResponse(storable(render_to_string("learn/workbench/page.html", context, request)))

@@ -1,0 +1,89 @@
+"""Run and Check."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from academy.accounts.guests import ensure_learner
+from academy.grading.service import judge_run, run_visible, visible_job
+from academy.learn.workbench import posts
+from academy.learn.workbench.context import exercise_lesson_or_404, exercise_of
+from academy.learn.workbench.drafts import draft_state, visitors_draft
+from academy.learn.workbench.results import Result, respond
+from academy.progress.checks import check_attempt
+from academy.progress.lives import NoLivesError
+from academy.sandbox.errors import SandboxUnavailableError
+from academy.sandbox.shared import shared_pool
+
+
+@require_POST
+def check(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    lesson = exercise_lesson_or_404(request, lesson_id)
+    if posts.owner_has_changed(request):
+        if request.accepts("text/html"):
+            return respond(request, lesson, Result("check", None, obstacle="session"))
+        return posts.session_changed()
+    if posts.too_fast(request, "check"):
+        return posts.slow_down()
+    source = posts.posted_source(request)
+    try:
+        outcome = check_attempt(
+            ensure_learner(request),
+            lesson,
+            source,
+            language=get_language(),
+            key=request.POST.get("key", ""),
+            ticket=posts.posted_ticket(request),
+            base_version=posts.posted_version(request),
+            now=timezone.now(),
+        )
+    except NoLivesError:
+        result, draft = Result("check", None, obstacle="no-lives"), visitors_draft(request, lesson.id)
+    else:
+        result, draft = Result("check", outcome.verdict, outcome=outcome), outcome.draft
+    return respond(request, lesson, result, draft=draft_state(request, draft))
+
+
+@require_POST
+def run(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    """Judge the browser's transcripts, or run the visible scenarios for it. Neither records or earns anything."""
+    lesson = exercise_lesson_or_404(request, lesson_id)
+    if posts.too_fast(request, "run"):
+        return posts.slow_down()
+    if (exercise := exercise_of(lesson)) is None:
+        return broken_exercise()
+    source = posts.posted_source(request)
+    # Transcripts of an earlier version's scenarios would be judged by the wrong rules.
+    current = request.POST.get("digest") == exercise.files.digest
+    transcripts = posts.posted_transcripts(request, visible_job(exercise, source)) if current else None
+    if transcripts is None:
+        result = Result("run", run_visible(exercise, source, ticket=posts.posted_ticket(request)))
+    else:
+        result = Result("run", judge_run(exercise, source, transcripts), ran_on="browser")
+    return respond(request, lesson, result, digest=exercise.files.digest)
+
+
+@never_cache
+@require_GET
+def job(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    if (exercise := exercise_of(exercise_lesson_or_404(request, lesson_id))) is None:
+        return broken_exercise()
+    return JsonResponse({"job": visible_job(exercise).as_json(), "digest": exercise.files.digest})
+
+
+@never_cache
+@require_GET
+def place_in_queue(request: HttpRequest) -> HttpResponse:
+    try:
+        place = shared_pool().place_in_queue(request.GET.get("ticket", ""))
+    except SandboxUnavailableError:
+        place = None
+    message = _("Waiting for a free sandbox: you are number %(place)d in the queue.") % {"place": place or 0}
+    return JsonResponse({"place": place, "message": message if place else ""})
+
+
+def broken_exercise() -> HttpResponse:
+    return posts.refusal(_("This exercise has a fault of ours. Your code is kept: try again later."), status=503)

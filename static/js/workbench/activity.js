@@ -1,0 +1,121 @@
+// One thing at a time: what the editor's buttons are waiting for, where it runs, and what to say when it fails.
+import { RequestError, randomId, request } from "./http.js";
+import { BrowserSandbox } from "./sandbox.js";
+
+// How long a press waits for Python to finish loading before the server takes over.
+const PATIENCE_MS = 20_000;
+const QUEUE_POLL_MS = 600;
+
+export class Activity {
+  #root;
+  #label;
+  #bar;
+  #stop;
+  #sandbox;
+  #doing = "";
+  #abort;
+  #slow = false;
+  #announcements = 0;
+
+  constructor(root) {
+    const element = root.querySelector("[data-activity]");
+    this.words = element.dataset;
+    this.#root = root;
+    this.#label = element.querySelector("[role=status]");
+    this.#bar = element.querySelector("progress");
+    this.#stop = root.querySelector("[data-stop]");
+    this.#stop.addEventListener("click", () => this.#abort.abort());
+    this.#sandbox = new BrowserSandbox(this.words.runtimeUrl, (fraction) => ((this.#bar.value = fraction), this.#show()));
+
+    // The runtime is large, so it waits for the page, and for a press where data is being saved.
+    const load = () => navigator.connection?.saveData || this.#sandbox.load();
+    if (document.readyState === "complete") load();
+    else addEventListener("load", () => setTimeout(load, 200));
+  }
+
+  get busy() {
+    return Boolean(this.#doing);
+  }
+
+  /** Marks the buttons busy while `action(signal)` lasts. They stay focusable, so that the keyboard keeps its place. */
+  async during(doing, action, { stoppable = true } = {}) {
+    const opener = document.activeElement;
+    this.#abort = new AbortController();
+    this.#setDoing(doing);
+    this.#stop.hidden = !stoppable;
+    try {
+      return await action(this.#abort.signal);
+    } finally {
+      if (document.activeElement === this.#stop) opener.focus();
+      this.#stop.hidden = true;
+      this.#setDoing("");
+    }
+  }
+
+  /** Runs `await getJob()` in the browser and posts its events, or else posts a ticket for the server's queue. */
+  async run(getJob, post, signal) {
+    await this.#waitForSandbox(signal);
+    const events = this.#sandbox.state === "ready" && (await this.#sandbox.run(await getJob(), signal));
+    return events ? post({ events: JSON.stringify(events) }) : this.queued((ticket) => post({ ticket }));
+  }
+
+  /** Shows the place in the queue for as long as `send(ticket)` is waiting. */
+  async queued(send) {
+    const [ticket, doing] = [randomId(), this.#doing];
+    let timer;
+    const poll = async () => {
+      const reply = await request(`${this.words.queueUrl}?ticket=${ticket}`).catch(() => null);
+      if (!timer) return;
+      this.#setDoing(reply?.message || doing);
+      timer = setTimeout(poll, QUEUE_POLL_MS);
+    };
+    timer = setTimeout(poll, QUEUE_POLL_MS);
+    try {
+      return await send(ticket);
+    } finally {
+      clearTimeout(timer);
+      timer = null;
+    }
+  }
+
+  explain(error) {
+    if (error.name === "AbortError") return this.words.stopped;
+    if (!(error instanceof RequestError)) console.error(error);
+    const kind = { 0: "offline", 401: "forbidden", 403: "forbidden", 404: "gone", 409: "session" }[error.status];
+    return error.detail || this.words[kind ?? "error"];
+  }
+
+  /** Says `text` to a screen reader. The number makes a repeated message a change, and so heard again. */
+  announce(text) {
+    const announcer = this.#root.querySelector("[data-announcer]");
+    announcer.textContent = `${announcer.dataset.announcer} ${++this.#announcements}: ${text.replace(/\s+/g, " ").trim()}`;
+  }
+
+  #waitForSandbox(signal) {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(resolve, this.#slow ? 0 : PATIENCE_MS);
+      signal.addEventListener("abort", () => (clearTimeout(timer), reject(signal.reason)));
+      this.#sandbox.load().then(() => (clearTimeout(timer), resolve()));
+    }).then(() => (this.#slow = this.#sandbox.state === "loading"));
+  }
+
+  #setDoing(doing) {
+    this.#doing = doing;
+    for (const button of this.#root.querySelectorAll("[data-waits]")) button.ariaDisabled = doing ? "true" : null;
+    this.#show();
+  }
+
+  #show() {
+    const { state } = this.#sandbox;
+    if (state !== "loading") this.#slow = false;
+    const loading = this.#slow ? this.words.slow : this.words.loading;
+    const text = this.#doing || ({ loading, ready: this.words.ready, failed: this.words.fallback }[state] ?? "");
+    if (this.#label.textContent !== text) this.#label.textContent = text;
+    this.#bar.hidden = state !== "loading";
+    this.#root.dataset.runtime = state;
+  }
+}
+
+export function notice(text, tone = "warning") {
+  return Object.assign(document.createElement("p"), { className: `notice notice-${tone}`, textContent: text });
+}

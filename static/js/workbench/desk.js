@@ -1,0 +1,145 @@
+// The editor with everything around it that a lesson and the playground share: its draft, count, reset and notices.
+import { createComparison, createEditor } from "../../vendor/editor.js";
+import { Draft } from "./draft.js";
+
+/** The same interface over a bare textarea, for a browser that cannot run CodeMirror. */
+function plainEditor(textarea, { onChange }) {
+  const changed = () => onChange(textarea.value);
+  textarea.addEventListener("input", changed);
+  return {
+    text: () => textarea.value,
+    setText: (text) => ((textarea.value = text), changed()),
+    insert: (text) => (textarea.setRangeText(text, textarea.selectionStart, textarea.selectionEnd, "end"), changed()),
+    command() {},
+    markFaults() {},
+    focus: () => textarea.focus(),
+  };
+}
+
+export class Desk {
+  #root;
+  #textarea;
+  #editor;
+  #previous = "";
+  #repaired = "";
+  #rivalIds = [];
+  #comparisons = [];
+
+  constructor(root, { onSubmit }) {
+    this.#root = root;
+    const textarea = (this.#textarea = root.querySelector("#source"));
+    const { draftUrl: url, draftName: name, starter } = textarea.dataset;
+    const { owner, version } = textarea.form.elements;
+    // Or a reload could put the last person's text back, after they have signed out.
+    textarea.autocomplete = "off";
+
+    const options = { onSubmit, onChange: (text) => this.#changed(text) };
+    try {
+      this.#editor = createEditor(textarea, options);
+    } catch {
+      this.#editor = plainEditor(textarea, options);
+    }
+    this.draft = new Draft(
+      { url, name, starter, owner: owner.value, version: Number(version.value), text: textarea.defaultValue },
+      {
+        replace: (text) => this.#editor.setText(text, { forget: true }),
+        saving: (state) => this.#showSaving(state),
+        rivals: (rivals) => this.#showRivals(rivals),
+        sessionChanged: (flag) => (this.#notice("session").hidden = !flag),
+      },
+    );
+    // It may have been typed in while this script was loading.
+    this.#changed(this.text());
+    this.draft.start();
+    this.#listen(starter);
+  }
+
+  text() {
+    return this.#editor.text();
+  }
+
+  get tooLarge() {
+    const [text, most] = [this.text(), Number(this.#textarea.dataset.maxBytes)];
+    return text.length * 3 > most && new TextEncoder().encode(text).length > most;
+  }
+
+  /** Replaces the text, and offers to take that back. */
+  replace(text) {
+    const previous = this.text();
+    if (text === previous) return;
+    this.#editor.setText(text);
+    this.#previous = previous;
+    this.#notice("undo").hidden = false;
+  }
+
+  /** Marks what a run of `source` found wrong, unless the text has changed since. */
+  mark(source, { faults = [], repaired }) {
+    if (source !== this.text()) return;
+    this.#editor.markFaults(faults);
+    this.#repaired = repaired;
+    this.#notice("repair").hidden = !repaired;
+  }
+
+  #notice(name) {
+    return this.#root.querySelector(`[data-${name}-notice]`);
+  }
+
+  #listen(starter) {
+    const on = (element, action) => element.addEventListener("click", action);
+    const answer = (name, action, selector = "button") =>
+      on(this.#notice(name).querySelector(selector), () => (action(), this.#editor.focus()));
+    on(this.#root.querySelector("[data-reset]"), () => this.replace(starter));
+    answer("undo", () => this.#editor.setText(this.#previous));
+    answer("repair", () => this.replace(this.#repaired));
+    answer("session", () => this.draft.carryOver());
+    answer("conflict", () => this.draft.settle(this.#rivalIds), "[data-keep]");
+
+    const keys = this.#root.querySelector(".editor-keys");
+    // The editor keeps the focus, and so a phone keeps its keyboard open.
+    keys.addEventListener("mousedown", (event) => event.preventDefault());
+    on(keys, ({ target: { dataset } }) => {
+      if (dataset.insert) this.#editor.insert(dataset.insert);
+      if (dataset.command) this.#editor.command(dataset.command);
+      this.#editor.focus();
+    });
+  }
+
+  #changed(text) {
+    this.draft.changed(text);
+    this.#notice("undo").hidden = this.#notice("repair").hidden = true;
+    const counter = this.#root.querySelector("[data-count]");
+    const count = [...text].length;
+    const words = count === 1 ? counter.dataset.one : counter.dataset.many;
+    counter.textContent = words.replace("{count}", count.toLocaleString(document.documentElement.lang));
+    counter.toggleAttribute("data-warning", this.tooLarge);
+  }
+
+  #showSaving(state) {
+    const label = this.#root.querySelector("[data-saving]");
+    label.dataset.saving = state;
+    label.textContent = label.dataset[state];
+    label.toggleAttribute("data-warning", state === "local" || state === "unsaved");
+  }
+
+  #showRivals(rivals) {
+    const ids = rivals.map(({ id }) => id);
+    if (String(ids) === String(this.#rivalIds)) return;
+    this.#rivalIds = ids;
+    const notice = this.#notice("conflict");
+    notice.hidden = !rivals.length;
+    for (const comparison of this.#comparisons.splice(0)) comparison.destroy();
+    notice.querySelector("[data-rivals]").replaceChildren();
+    for (const { source, savedAt } of rivals) {
+      const item = notice.querySelector("template").content.firstElementChild.cloneNode(true);
+      item.querySelector("[data-saved-at]").textContent = savedAt;
+      item.querySelector("button").addEventListener("click", () => {
+        this.replace(source);
+        this.draft.settle(ids);
+        this.#editor.focus();
+      });
+      notice.querySelector("[data-rivals]").append(item);
+      const view = item.querySelector(".code-view");
+      this.#comparisons.push(createComparison(view, this.text(), source, { label: view.dataset.label }));
+    }
+  }
+}

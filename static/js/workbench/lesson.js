@@ -1,0 +1,111 @@
+// The workbench of a lesson: Run, Check and their results.
+import { createViewer } from "../../vendor/editor.js";
+import { Activity, notice } from "./activity.js";
+import { Desk } from "./desk.js";
+import { listenForDialogs } from "./dialogs.js";
+import { randomId, request } from "./http.js";
+
+const root = document.getElementById("exercise");
+const form = root.querySelector("form.editor");
+const runButton = form.querySelector("[data-run]");
+const results = document.getElementById("results");
+const body = results.querySelector("[data-results]");
+const activity = new Activity(root);
+const desk = new Desk(root, { onSubmit: ({ shift }) => press(shift ? "check" : "run") });
+
+// The visible scenarios, and the version of the exercise that they come from.
+let scenarios = null;
+// A Check that got no reply is sent again under the same key, so that it cannot count twice.
+let checkKey = randomId();
+
+async function run(source, signal) {
+  const getJob = async () => {
+    scenarios ??= await request(root.dataset.jobUrl, null, { signal });
+    return { ...scenarios.job, source };
+  };
+  const post = (fields) => request(runButton.formAction, { source, digest: scenarios?.digest ?? "", ...fields }, { signal });
+  const reply = await activity.run(getJob, post, signal);
+  if (reply.digest !== scenarios?.digest) scenarios = null;
+  return reply;
+}
+
+async function check() {
+  const send = (fields) => activity.queued((ticket) => request(form.action, { ...fields, key: checkKey, ticket }));
+  const reply = await desk.draft.submit(send);
+  checkKey = randomId();
+  if (reply.status === "passed") retireStakes();
+  return reply;
+}
+
+async function press(mode) {
+  if (activity.busy) return;
+  if (desk.tooLarge) return showMessage(activity.words.tooLarge, "failed");
+  const source = desk.text();
+  results.dataset.verdict = "pending";
+  delete results.dataset.ranOn;
+  body.ariaBusy = "true";
+  try {
+    const reply = await (mode === "run"
+      ? activity.during(activity.words.running, (signal) => run(source, signal))
+      : activity.during(activity.words.checking, check, { stoppable: false }));
+    show(reply, source);
+    document.dispatchEvent(new CustomEvent("academy:verdict", { detail: { mode, status: reply.status } }));
+  } catch (error) {
+    showMessage(activity.explain(error), "unavailable");
+  }
+}
+
+function show(reply, source) {
+  // What the learner had opened stays open, since they are likely to be watching it change.
+  const opened = [...body.querySelectorAll("[data-scenario]:has(.wire-raw[open])")].map(({ dataset }) => dataset.scenario);
+  // htmx moves the header's XP and lives to their place, and wires up the question that restores a life.
+  window.htmx.swap(body, reply.html, { swapStyle: "innerHTML", settleDelay: 0 });
+  for (const scenario of body.querySelectorAll("[data-scenario]")) {
+    if (opened.includes(scenario.dataset.scenario)) scenario.open = scenario.querySelector(".wire-raw")?.toggleAttribute("open");
+  }
+  desk.mark(source, reply);
+  results.dataset.ranOn = reply.ranOn;
+  const cause = body.querySelector(".verdict-fault, [open] .scenario-message");
+  conclude(reply.status, `${body.querySelector("[data-announce]").textContent} ${cause?.textContent ?? ""}`);
+}
+
+function showMessage(text, verdict) {
+  body.replaceChildren(notice(text));
+  conclude(verdict, text);
+}
+
+function conclude(verdict, announcement) {
+  body.ariaBusy = null;
+  results.dataset.verdict = verdict;
+  activity.announce(announcement);
+  body.firstElementChild.scrollIntoView({ block: "nearest" });
+}
+
+function retireStakes() {
+  document.getElementById("stakes")?.remove();
+  form.querySelector("[data-check]").removeAttribute("aria-describedby");
+}
+
+function reopen(reply) {
+  desk.replace(reply.source);
+  show(reply, reply.source);
+}
+
+form.addEventListener("submit", (event) => {
+  if (event.submitter?.hasAttribute("data-download")) return;
+  event.preventDefault();
+  press(event.submitter === runButton ? "run" : "check");
+});
+
+for (const pane of root.querySelectorAll("details.pane")) {
+  const highlight = () => {
+    const plain = pane.querySelector("pre");
+    const { label } = plain.dataset;
+    createViewer(pane, plain.textContent, { label, language: /\.(md|txt|csv)$/.test(label) ? "text" : "python" });
+    plain.remove();
+  };
+  pane.addEventListener("toggle", highlight, { once: true });
+}
+
+listenForDialogs(root, { desk, reopen, fail: (error) => window.academy.showFailure(error.status, activity.explain(error)) });
+window.academyWorkbench = { source: () => desk.text() };
