@@ -88,7 +88,7 @@ def parse_roster(text: str) -> Roster:
         if cells == layout.header or re.fullmatch("sep=.?", cells[0], re.IGNORECASE):
             continue
         if line < layout.first_line:
-            roster.skipped.append(Remark(line, _("“%(text)s” was taken for a title.") % {"text": _excerpt(cells)}))
+            roster.skipped.append(Remark(line, _("“%(text)s” was taken for a heading.") % {"text": _excerpt(cells)}))
             continue
         try:
             entry = _entry(line, cells, layout)
@@ -138,10 +138,17 @@ def _layout_of(rows: list[_Row]) -> _Layout | None:
         return None
     cells = rows[first_address][1]
     email = _address_column(cells) or 0
-    # With no header a title cannot be told from a learner whose address is wrong, unless it is a lone cell.
-    first_line = next(line for line, row in rows if "@" in "".join(row) or sum(map(bool, row)) > 1)
+    first_line = next(line for line, row in rows if _may_be_a_learner(row, email))
     names = [column for column, cell in enumerate(cells) if column != email and re.search(r"[^\W\d_]", cell)]
     return _Layout(email, names[:2], [], first_line)
+
+
+def _may_be_a_learner(cells: list[str], email_column: int) -> bool:
+    """Tells a learner whose address is wrong or missing from a title, or a header in words that are not known."""
+    address = "".join(cells[email_column : email_column + 1])
+    return (
+        "@" in "".join(cells) or bool(re.search(r"\w\.[a-z]", address)) or (not address and sum(map(bool, cells)) > 1)
+    )
 
 
 def _name_columns(header: list[str]) -> list[int]:

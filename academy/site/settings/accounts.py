@@ -36,6 +36,7 @@ EMAIL_USE_SSL = _smtp_security == "tls"
 
 ACCOUNT_ADAPTER = "academy.accounts.adapters.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "academy.accounts.signup.SignupFields"
+ACCOUNT_FORMS = {"add_email": "academy.accounts.forms.ChangeEmailForm"}
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]

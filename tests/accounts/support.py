@@ -1,0 +1,56 @@
+"""Steps that the tests of accounts and cohorts share."""
+
+from django.contrib.auth import get_user
+from django.test import Client
+from django.utils import timezone
+
+from academy.accounts.models import Cohort, User
+from academy.content.library import current_library
+from academy.progress.drafts import save_draft
+from academy.progress.rewards import complete, reward
+from academy.progress.standing import standing_of
+
+PASSWORD = "correct-horse-battery"
+NEW_PASSWORD = "another-long-phrase"
+
+
+def browser_of(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def signed_in_as(client):
+    user = get_user(client)
+    return user if user.is_authenticated else None
+
+
+def sign_in(client, email, password=PASSWORD, **extra):
+    return client.post("/en/accounts/login/", {"login": email, "password": password, **extra})
+
+
+def sign_up(client, email, **extra):
+    return client.post("/en/accounts/signup/", {"email": email, "password1": PASSWORD, **extra})
+
+
+def finish(user, *lesson_ids):
+    now = timezone.now()
+    for lesson_id in lesson_ids:
+        assert current_library().lesson(lesson_id)
+        complete(user, lesson_id, now)
+        reward(user, lesson_id, ["lesson"], day=now.date(), now=now)
+
+
+def draft(user, lesson_id, source):
+    save_draft(user, lesson_id, source, base_version=None, now=timezone.now())
+
+
+def xp_of(user):
+    return standing_of(user, timezone.now()).xp
+
+
+def instructor_with_cohort(name):
+    instructor = User.objects.create_user(f"{name}@example.com", PASSWORD, is_instructor=True)
+    cohort = Cohort.objects.create(name=f"Class of {name}")
+    cohort.instructors.add(instructor)
+    return instructor, cohort

@@ -1,0 +1,119 @@
+from datetime import timedelta
+from unittest.mock import patch
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from django.utils import timezone
+
+from academy.accounts.models import Cohort, SignInLink, User
+from tests.accounts.support import NEW_PASSWORD, browser_of, instructor_with_cohort, signed_in_as
+
+ROSTER = "Grupo B\nNombre;Correo\nAna Núñez;ANA@example.com\n\nJosé Peña;jose@example.com\n"
+
+
+@pytest.fixture
+def cohort(db):
+    return instructor_with_cohort("mine")[1]
+
+
+@pytest.fixture
+def teacher(cohort):
+    return browser_of(cohort.instructors.get())
+
+
+def url(name, *arguments):
+    return reverse(f"cohort_{name}", args=[Cohort.objects.get().pk, *arguments])
+
+
+def confirm(teacher, text=ROSTER):
+    return teacher.post(url("import_confirm"), {"text": text}, follow=True)
+
+
+def printed(teacher):
+    return {slip.link.user.email: slip.url for slip in teacher.get(url("links")).context["slips"]}
+
+
+def test_a_roster_is_previewed_imported_and_its_links_sign_learners_in(client, cohort, teacher):
+    preview = teacher.post(url("import"), {"file": SimpleUploadedFile("b.csv", ROSTER.encode("utf-16"))})
+    assert "Ana Núñez" in preview.text
+    assert User.objects.count() == 1
+    sheet = confirm(teacher, preview.context["form"]["text"].value())
+    assert "2 learners were added" in sheet.text
+    assert "no-store" in sheet["Cache-Control"]
+    client.post(printed(teacher)["ana@example.com"], {"password": NEW_PASSWORD})
+    assert signed_in_as(client).name == "Ana Núñez"
+    assert list(printed(teacher)) == ["jose@example.com"]
+
+
+def test_importing_again_keeps_the_printed_links(cohort, teacher):
+    confirm(teacher)
+    before = printed(teacher)
+    confirm(teacher, ROSTER + "Eva;eva@example.com")
+    teacher.post(url("links"))
+    assert cohort.enrolments.count() == 3
+    assert before.items() < printed(teacher).items()
+
+
+def test_expired_links_can_be_replaced(cohort, teacher):
+    confirm(teacher)
+    SignInLink.objects.update(expires_at=timezone.now() - timedelta(days=1))
+    assert not printed(teacher)
+    teacher.post(url("links"))
+    assert len(printed(teacher)) == 2
+
+
+def test_one_bad_row_stops_the_whole_import(teacher):
+    page = confirm(teacher, ROSTER + "Eva;eva@\n").text
+    assert "Line 6:" in page
+    assert User.objects.count() == 1
+
+
+def test_a_fault_half_way_imports_nobody(teacher):
+    with patch("academy.accounts.links.issue_link", side_effect=[None, KeyError]), pytest.raises(KeyError):
+        confirm(teacher)
+    assert User.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"PK\x03\x04", "Save it as CSV"), (b"", "No email addresses"), (b"x" * 500_001, "over 500 KB")],
+    ids=["workbook", "empty", "large"],
+)
+def test_a_file_that_cannot_be_read_is_explained(teacher, data, cause):
+    assert cause in teacher.post(url("import"), {"file": SimpleUploadedFile("b.csv", data)}).text
+
+
+def test_importing_an_address_does_not_open_its_account(cohort, teacher, learner, admin):
+    confirm(teacher, f"name,email\nMine,{learner.email}\nMine,{admin.email}")
+    teacher.post(url("links"))
+    assert cohort.enrolments.get().user.name == "Learner"
+    assert teacher.post(url("reset_password", learner.pk)).status_code == 403
+    assert teacher.post(url("reset_password", admin.pk)).status_code == 404
+    assert not SignInLink.objects.exists()
+
+
+def test_a_learner_who_joins_can_have_their_password_reset_but_staff_cannot(client, cohort, teacher, learner, admin):
+    confirm(teacher, learner.email)
+    for user in (learner, admin):
+        browser_of(user).post(f"/en/join/{cohort.join_code}/")
+    assert teacher.post(url("reset_password", admin.pk)).status_code == 403
+    (slip,) = teacher.post(url("reset_password", learner.pk), follow=True).context["slips"]
+    client.post(slip.url, {"password": NEW_PASSWORD})
+    assert signed_in_as(client) == learner
+
+
+def test_an_instructors_link_ends_when_the_learner_becomes_staff_or_is_removed(client, teacher):
+    confirm(teacher)
+    slips = printed(teacher)
+    User.objects.filter(email="ana@example.com").update(is_author=True)
+    teacher.post(url("remove_learner", User.objects.get(email="jose@example.com").pk))
+    assert [client.get(address).status_code for address in slips.values()] == [410, 410]
+    assert not printed(teacher)
+
+
+def test_an_instructor_never_sees_a_link_that_an_admin_made(cohort, teacher, learner, admin):
+    confirm(teacher, learner.email)
+    browser_of(admin).post(reverse("person_link", args=[learner.pk]))
+    assert SignInLink.objects.exists()
+    assert not printed(teacher)
