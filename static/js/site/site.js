@@ -1,6 +1,6 @@
 // What every page does: the theme toggle, the remembered language, menus, and safe htmx requests.
 const root = document.documentElement;
-const prompt = document.getElementById("prompt");
+const prompt = document.querySelector("body > #prompt");
 
 /** The current CSRF token. Signing in from another tab replaces it, so it is never kept. */
 function csrfToken() {
