@@ -2,7 +2,6 @@
 
 import json
 import sys
-import tokenize
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -13,6 +12,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from academy.content.library import current_library
 from academy.content.text import LANGUAGES
 from academy.grading.exercise import Exercise, ExerciseError, load_exercise
+from academy.grading.management.terminal import printable, read_source
 from academy.grading.messages import join, say
 from academy.grading.service import check
 from academy.grading.verdict import ScenarioResult, Verdict
@@ -33,7 +33,7 @@ class Command(BaseCommand):
 
     def handle(self, *, lesson_id: str, file: Path, as_json: bool, language: str, **options: Any) -> None:
         try:
-            verdict = check(_exercise(lesson_id), _read(file))
+            verdict = check(_exercise(lesson_id), read_source(file))
         except CommandError as error:
             if as_json:
                 self.stdout.write(json.dumps({"passed": False, "scenarios": [], "output": "", "error": str(error)}))
@@ -41,7 +41,7 @@ class Command(BaseCommand):
         if as_json:
             self.stdout.write(json.dumps(_as_json(verdict, language), indent=2))
         else:
-            self.stdout.write(_printable("\n".join(_as_lines(verdict, language))))
+            self.stdout.write(printable("\n".join(_as_lines(verdict, language))))
         if not verdict.passed:
             sys.exit(EXIT_CODES[verdict.status])
 
@@ -56,17 +56,6 @@ def _exercise(lesson_id: str) -> Exercise:
         return load_exercise(lesson.exercise)
     except ExerciseError as error:
         raise CommandError(f"The exercise is broken:\n{error}", returncode=2) from None
-
-
-def _read(file: Path) -> str:
-    try:
-        # As Python would read it, honouring a byte-order mark or a coding comment.
-        with tokenize.open(file) as opened:
-            return opened.read()
-    except OSError as error:
-        raise CommandError(f"Cannot read {file}: {error.strerror}.", returncode=2) from None
-    except (SyntaxError, UnicodeError):
-        raise CommandError(f"{file} is not UTF-8 text. Save it as UTF-8.", returncode=2) from None
 
 
 def _message(result: ScenarioResult, language: str) -> str:
@@ -110,8 +99,3 @@ def _as_lines(verdict: Verdict, language: str) -> Iterator[str]:
         yield verdict.fault.message.to(language)
     if verdict.status != "unavailable":
         yield say(f"verdict-{verdict.status}").to(language)
-
-
-def _printable(text: str) -> str:
-    """A program's output must not be able to drive the terminal."""
-    return "".join(each if each.isprintable() or each in "\n\t" else repr(each)[1:-1] for each in text)

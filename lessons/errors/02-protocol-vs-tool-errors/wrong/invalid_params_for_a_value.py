@@ -1,0 +1,25 @@
+# fails: no-such-seat
+# en: -32602 says that the request was malformed, and a host may never show it to the model. A seat that does not
+#     exist is a wrong value, which the model can correct: raise `ToolError`.
+# es: -32602 dice que la solicitud estaba mal formada, y puede que el host nunca se lo enseñe al modelo. Un asiento
+#     que no existe es un valor erróneo, y eso el modelo puede corregirlo: lanza `ToolError`.
+import theatre
+from mcp import MCPError
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+mcp = MCPServer("box-office")
+
+
+@mcp.tool()
+def book_seat(seat: str, guest: str) -> str:
+    """Book one seat for tonight."""
+    if not theatre.licence_key:
+        raise MCPError(code=-32603, message="The server has no licence key. Its operator must set one.")
+    free = ", ".join(name for name, holder in theatre.seats.items() if holder is None) or "none"
+    if seat not in theatre.seats:
+        raise MCPError(code=-32602, message=f"There is no seat {seat}. Free seats: {free}.")
+    if theatre.seats[seat] is not None:
+        raise ToolError(f"{seat} is taken. Free seats: {free}.")
+    theatre.seats[seat] = guest
+    return f"{seat} is booked for {guest}."

@@ -1,0 +1,31 @@
+# fails: gateway-down
+# en: That exception's text was written for an operator, and holds the gateway's address and key. Write your own
+#     sentence for the model.
+# es: El texto de esa excepción se escribió para quien administra el servicio, y contiene la dirección y la clave de
+#     la pasarela. Escribe tu propia frase para el modelo.
+import logging
+
+import anyio
+import ferry
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+mcp = MCPServer("ferry")
+logger = logging.getLogger("ferry")
+
+
+@mcp.tool()
+async def buy_ticket(passenger: str) -> str:
+    """Hold a seat and charge the passenger for it."""
+    await ferry.hold_seat(passenger)
+    try:
+        with anyio.fail_after(3):
+            await ferry.charge(passenger)
+    except TimeoutError:
+        await ferry.release_seat(passenger)
+        raise ToolError("The payment timed out. Nothing was charged or held. Try again.") from None
+    except ferry.GatewayError as error:
+        logger.warning("The gateway refused a charge")
+        await ferry.release_seat(passenger)
+        raise ToolError(f"The payment service is down: {error}") from None
+    return f"{passenger} has a ticket."

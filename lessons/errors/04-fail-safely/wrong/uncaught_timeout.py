@@ -1,0 +1,28 @@
+# fails: gateway-hangs
+# en: `fail_after` stops the wait by raising `TimeoutError`. Uncaught, that is a crash: the SDK hides it and the
+#     seat stays held.
+# es: `fail_after` corta la espera lanzando `TimeoutError`. Si nadie lo captura es un fallo inesperado: el SDK lo
+#     oculta y el asiento sigue retenido.
+import logging
+
+import anyio
+import ferry
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+mcp = MCPServer("ferry")
+logger = logging.getLogger("ferry")
+
+
+@mcp.tool()
+async def buy_ticket(passenger: str) -> str:
+    """Hold a seat and charge the passenger for it."""
+    await ferry.hold_seat(passenger)
+    try:
+        with anyio.fail_after(3):
+            await ferry.charge(passenger)
+    except ferry.GatewayError:
+        logger.warning("The gateway refused a charge")
+        await ferry.release_seat(passenger)
+        raise ToolError("The payment service is down. Nothing was charged or held. Try later.") from None
+    return f"{passenger} has a ticket."
