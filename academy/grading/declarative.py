@@ -1,7 +1,7 @@
 """A scenario written as steps in scenarios.toml, turned into the same kind of script as a Python one."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, get_args
+from typing import get_args
 
 from academy.grading.case import WAIT, Case, Script
 from academy.grading.jsonish import is_number
