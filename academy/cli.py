@@ -7,7 +7,7 @@ from importlib.metadata import version
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from academy.site import database
 
@@ -29,7 +29,7 @@ def main() -> None:
         execute_from_command_line()
     except ImproperlyConfigured as error:
         _fail(str(error))
-    except OperationalError as error:
+    except DatabaseError as error:
         if "--traceback" in arguments:
             raise
         _fail(f"The database ({database.location()}) cannot be used: {error}")

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import venv
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ _BROWSERS = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "C:/Program Files/Google/Chrome/Application/chrome.exe",
 )
+_TICK_SECONDS = 10
 _USAGE = "usage: scripts/setup [--dev] | scripts/start [--host H] [--port N] | scripts/test [PYTEST ARGUMENTS]"
 
 
@@ -30,8 +32,18 @@ def _say(message: str) -> None:
 
 
 def _run(*command: str, failure: str) -> None:
-    if subprocess.run(command, cwd=ROOT, check=False).returncode:
-        sys.exit(f"{failure} Run the same command again to carry on from here.")
+    """Shows that time is passing, and the command's own words only if it fails."""
+    started = time.monotonic()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        while True:
+            try:
+                output, _ = process.communicate(timeout=_TICK_SECONDS)
+                break
+            except subprocess.TimeoutExpired:
+                print(f"    still working, {time.monotonic() - started:.0f} s", flush=True)
+    if process.returncode:
+        last_words = "\n".join(output.decode(errors="replace").splitlines()[-25:])
+        sys.exit(f"{last_words}\n\n{failure}\nRun the same command again to carry on from here.")
 
 
 def _works(*command: str) -> bool:
@@ -88,7 +100,7 @@ def _install(group: str) -> None:
             failure="pip could not install the packages. They need the network, and glibc Linux, macOS or x64 Windows.",
         )
         _say("Installing MCP Academy")
-        _run(*pip, "--quiet", "--no-build-isolation", "--editable", ".", failure="pip could not install the project.")
+        _run(*pip, "--no-build-isolation", "--editable", ".", failure="pip could not install the project.")
         for installed in {group, "base"}:  # The test tools' list includes the base.
             (VENV / f"installed-{installed}").write_text(_fingerprint(requirements.with_stem(installed)))
 

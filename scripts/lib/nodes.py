@@ -40,6 +40,9 @@ class Node:
         """Every process that the server has started."""
         return psutil.Process(self.process.pid).children(recursive=True)
 
+    def sandboxes(self) -> list[psutil.Process]:
+        return [process for process in self.family() if process.name().startswith("deno")]
+
     def wait_until_healthy(self) -> None:
         deadline = time.monotonic() + _START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:

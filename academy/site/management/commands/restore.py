@@ -21,7 +21,13 @@ class Command(BaseCommand):
     def handle(self, *args: str, file: Path, keep_lessons: bool, **options: Any) -> None:
         if not file.is_file():
             raise CommandError(f"There is no file {file}.")
-        database.ensure_migrated(self.stdout.write)
+        try:
+            database.ensure_migrated(self.stdout.write)
+        except DatabaseError as error:
+            raise CommandError(
+                f"The present database ({database.location()}) cannot be opened: {error}\n"
+                "If it is damaged, stop the server, move it aside, and restore again."
+            ) from None
         old_key = secret.stored_key()
         try:
             previous = archive.restore(file, now=timezone.now(), keep_lessons=keep_lessons)
