@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -34,13 +35,16 @@ def review(request: HttpRequest) -> HttpResponse:
     item = queue.due[0] if queue.due else None
     if item is None and lives.empty:
         item = rescue_question(user, library, None, language=language, now=now)
-    context = _asked(item) if item else {"next_lesson": continue_lesson(user, library)}
+    context = _asked(user, item) if item else {"next_lesson": continue_lesson(user, library)}
     return render(request, "learn/profile/review.html", context | {"queue": queue, "lives": lives})
 
 
 @require_POST
 def review_answer(request: HttpRequest, lesson_id: str, question_id: str) -> HttpResponse:
     user, lesson, language = current_user(request), lesson_or_404(request, lesson_id), get_language()
+    if request.POST.get("learner", user.storage_key) != user.storage_key:
+        # The tab was left open, and someone else has signed in since.
+        raise PermissionDenied
     question = next((each for each in lesson.page(language).questions if each.id == question_id), None)
     if question is None:
         raise Http404
@@ -49,7 +53,7 @@ def review_answer(request: HttpRequest, lesson_id: str, question_id: str) -> Htt
         outcome = answer_review(user, lesson, question, answer, turn=item.turn, language=language, now=timezone.now())
     except InvalidAnswerError:
         outcome = None
-    context = _asked(item, answer=answer, final=True, incomplete=outcome is None)
+    context = _asked(user, item, answer=answer, final=True, incomplete=outcome is None)
     context |= {"outcome": outcome, "lab": current_library().lesson(request.POST.get("lab", ""))}
     template = "_review_answer.html" if "HX-Request" in request.headers else "review.html"
     response = render(request, f"learn/profile/{template}", context, status=200 if outcome else 422)
@@ -72,13 +76,13 @@ def out_of_lives_context(user: User, lab: Lesson) -> dict[str, Any]:
     now = timezone.now()
     left = lives_of(user, now)
     item = rescue_question(user, current_library(), lab, language=get_language(), now=now) if left.empty else None
-    return {"lab": lab, "lives": left} | (_asked(item) if item else {})
+    return {"lab": lab, "lives": left} | (_asked(user, item) if item else {})
 
 
-def _asked(item: ReviewItem, **state: Any) -> dict[str, Any]:
+def _asked(user: User, item: ReviewItem, **state: Any) -> dict[str, Any]:
     quiz = quiz_for(item.question, action=reverse("review_answer", args=[item.lesson.id, item.question.id]), **state)
     # The lab's own page may hold the same question, and element ids must differ.
-    return {"item": item, "quiz": replace(quiz, id=f"review-{quiz.id}")}
+    return {"item": item, "asked_of": user.storage_key, "quiz": replace(quiz, id=f"review-{quiz.id}")}
 
 
 def _turn(request: HttpRequest) -> int:

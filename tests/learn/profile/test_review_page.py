@@ -65,3 +65,11 @@ def test_at_zero_the_panel_shows_the_wait_and_a_question_that_restores_a_life(cl
     assert "academy:life-restored" in response["HX-Trigger"]
     assert lives_of(guest, timezone.now()).count == 1
     assert "You have a life back" in client.get("/en/l/withdraw/lives/", headers=HTMX).text
+
+
+def test_a_tab_left_open_does_not_answer_for_the_next_person(client, learner, guest, missed):
+    assert f'name="learner" value="{learner.storage_key}"' in client.get("/en/review/").text
+    client.force_login(guest)
+    data = {"learner": learner.storage_key, "turn": 0, "answer": pick(missed, right=True)}
+    assert client.post(URL, data, headers=HTMX).status_code == 403
+    assert not guest.answers.exists()
