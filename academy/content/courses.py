@@ -57,7 +57,7 @@ def read_course_folder(directory: Path, locate: Locate, earlier: CourseFolder | 
     if has_errors(problems):
         if earlier and earlier.front_matter:
             course, found = earlier.course, dict(earlier.front_matter)
-        elif any(map(_may_limit_audience, {problem.file for problem in problems if problem.severity == "error"})):
+        if course.audience == "open" and any(map(_may_limit_audience, files.values())):
             # A slip of the keyboard must not publish a private course.
             course = replace(course, audience="members", public_text=False)
     return CourseFolder(course, tuple(problems), found, links)
@@ -101,8 +101,6 @@ def _may_limit_audience(path: Path) -> bool:
     try:
         with path.open("rb") as file:
             start = file.read(8192).replace(b"\0", b"").lower()
-    except FileNotFoundError:
-        return False
     except OSError:
         return True
     return b"audience" in start and b"audience: open" not in start

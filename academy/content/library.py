@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from django.conf import settings
@@ -162,7 +163,9 @@ class Library:
                 self.refresh()
             else:
                 self._turns.rotate(-_COURSES_PER_LOOK)
-                self._update(courses=[self._turns[index] for index in range(min(_COURSES_PER_LOOK, len(self._turns)))])
+                # A course's stamp begins with its folder's, which tells of a lesson that came or went.
+                turns = islice(self._turns, _COURSES_PER_LOOK)
+                self._update(courses=[path for path in turns if self._stamps[path][:1] != stamp_of(path)])
         finally:
             self._lock.release()
 

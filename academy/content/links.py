@@ -17,9 +17,10 @@ Locate = Callable[[Path], str | None]
 
 # An id of the page around a lesson begins with one of these words. No heading may take such an id.
 _PAGE_WORDS = word_set(
-    "account answer ask check completion content course draft editor exercise faq feedback fn fnref guest hint hints "
-    "id language lesson lives main menu messages outline pane practice progress q question quiz report results run "
-    "sample scenario scenarios search site solution source standing task theme toc tutor wire workbench"
+    "account answer ask check code completion content course draft editor exercise faq feedback fn fnref guest hint "
+    "hints holder id language lesson lives main menu messages out outline pane practice problem progress prompt q "
+    "question quiz report results run sample saved scenario scenarios search site slot solution source stakes "
+    "standing task theme toc turn tutor why wire workbench"
 )
 
 

@@ -16,6 +16,9 @@ from academy.content.raw_html import AUTHOR_TAGS, TAG, VOID_TAGS
 from academy.content.records import ContentError
 
 MAX_PARAGRAPH_LENGTH = 20_000
+MAX_LINES = 10_000
+# Each one starts a search for a link, which is the slowest thing that the parser does.
+MAX_BRACKETS = 5_000
 MAX_NESTING = 20
 # A list and its item are a level each.
 _MAX_LEVEL = 2 * MAX_NESTING + 1
@@ -59,6 +62,8 @@ class Block:
 
 def parse_blocks(text: str, env: dict[str, Any]) -> list[Block]:
     """The top-level blocks. `env` collects link definitions and footnotes. Raises ContentError past a limit."""
+    if text.count("\n") > MAX_LINES:
+        raise ContentError(MAX_LINES + 1, f"The file is longer than the limit of {MAX_LINES:,} lines. Split it up.")
     return split_blocks(PARSER.parse(text, env))
 
 
@@ -114,7 +119,7 @@ def _note_closed_tags(state: StateCore) -> None:
 
 def _enforce_limits(state: StateCore) -> None:
     """Before inline parsing, which is where the time goes."""
-    open_tags = 0
+    open_tags = brackets = 0
     for token in state.tokens:
         if token.type in ("inline", "html_block") and len(token.content) > MAX_PARAGRAPH_LENGTH:
             raise ContentError(
@@ -122,6 +127,10 @@ def _enforce_limits(state: StateCore) -> None:
                 f"This paragraph is longer than the limit of {MAX_PARAGRAPH_LENGTH:,} characters. "
                 "Split it with blank lines.",
             )
+        brackets += token.content.count("[") if token.type == "inline" else 0
+        if brackets > MAX_BRACKETS:
+            message = f"The text has more than the limit of {MAX_BRACKETS:,} `[`. Put data in a block of code."
+            raise ContentError(line_of(token), message)
         if token.type == "html_block":
             open_tags += len(re.findall(r"<(?:div|details|blockquote|[ou]l|table)\b", token.content))
             open_tags -= len(re.findall(r"</(?:div|details|blockquote|[ou]l|table)\b", token.content))

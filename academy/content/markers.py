@@ -6,9 +6,7 @@ from dataclasses import dataclass
 
 from markdown_it.token import Token
 
-from academy.content.markdown import Block
-
-SECTIONS = ("task", "hints", "faq")
+from academy.content.markdown import Block, line_of
 
 _MARKER = re.compile(r"<!--\s*(question|task|hints|faq)(?:[:\s]+([^\s:].*?))?[:\s]*-->", re.IGNORECASE)
 
@@ -18,6 +16,8 @@ class Marker:
     name: str
     words: tuple[str, ...]
     line: int
+    # Whether it has its line to itself, as it must.
+    alone: bool
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,15 @@ class Part:
 
 
 def marker_in(token: Token) -> Marker | None:
-    if token.type not in ("html_block", "html_inline") or len(token.content) > 200:
+    if token.type not in ("html_block", "html_inline"):
         return None
-    if not (found := _MARKER.fullmatch(token.content.strip())):
+    if not (found := _MARKER.match(token.content.strip()[:200])):
         return None
     name, words = found[1].lower(), tuple((found[2] or "").split())
     # Anything wordier is an author's note to self, such as "task for later: add a diagram".
-    if len(words) > (2 if name == "question" else 0):
+    if words and name != "question":
         return None
-    return Marker(name, words, token.map[0] + 1 if token.map else 1)
+    return Marker(name, words, line_of(token), alone=found[0] == token.content.strip())
 
 
 def split_parts(blocks: Sequence[Block]) -> Iterator[Part]:
@@ -64,7 +64,7 @@ def is_answer_list(block: Block, marker: Marker) -> bool:
     """A task list for the kinds of question that have boxes to tick, and any list for the others."""
     if block.kind not in ("bullet_list", "ordered_list"):
         return False
-    ticked = not {"order", "gaps", "match"} & {word.lower() for word in marker.words[1:]}
+    ticked = not {"order", "gaps", "match"} & {word.lower() for word in marker.words[1:2]}
     return not ticked or any("checked" in item.first.meta for item in block.children)
 
 

@@ -161,6 +161,8 @@ class _PageReader:
         if part.marker is None:
             for block in part.blocks:
                 self._read_prose(block)
+        elif not part.marker.alone:
+            raise ContentError(part.marker.line, "Text follows this marker. Put the marker on its own line.")
         elif part.marker.name == "question":
             self._read_question(part.marker, part.blocks)
         elif earlier := self.marked.get(part.marker.name):
@@ -196,7 +198,7 @@ class _PageReader:
             if isinstance(earlier, Question) and earlier.id == question.id:
                 raise ContentError(marker.line, f"Line {earlier.line} already uses the id `{question.id}`. Change it.")
         if original := self.originals.get(question.id):
-            question = with_ids_of(original, question, self.questions.named)
+            question = with_ids_of(original, question)
         self._end_prose()
         self.body.append(question)
 

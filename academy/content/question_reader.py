@@ -56,8 +56,6 @@ class QuestionReader:
         self._demos = demos
         self._lines = source.split("\n")
         self._env = env
-        # The ids of the options that their author named, which a translation may therefore put in any order.
-        self.named: set[str] = set()
 
     def read(self, marker: Marker, blocks: Sequence[Block]) -> Question:
         """Raises ContentError."""
@@ -132,10 +130,7 @@ class QuestionReader:
 
     def _option_id(self, question: Question, item: _Item, text: str) -> str:
         """Made of what the learner sees anyway, so that it tells nothing of the option's place or truth."""
-        option_id = hashlib.sha256(f"{question.id}\n{item.name or text}".encode()).hexdigest()[:10]
-        if item.name:
-            self.named.add(option_id)
-        return option_id
+        return hashlib.sha256(f"{question.id}\n{item.name or text}".encode()).hexdigest()[:10]
 
     def _phrase(self, blocks: Sequence[Block]) -> str:
         if len(blocks) == 1 and blocks[0].kind == "paragraph":
@@ -143,12 +138,12 @@ class QuestionReader:
         return self._renderer.html(blocks)
 
 
-def with_ids_of(original: Question, translation: Question, named: set[str]) -> Question:
-    """The translation, with each option under the id of the one in the same place in the original."""
+def with_ids_of(original: Question, translation: Question) -> Question:
+    """The translation under the original's ids. Options pair up by name or text, and otherwise by their place."""
     if (original.kind, len(original.options)) != (translation.kind, len(translation.options)):
         return translation
     theirs = [option.id for option in original.options]
-    kept = named.intersection(theirs, (option.id for option in translation.options))
+    kept = {option.id for option in translation.options}.intersection(theirs)
     free = iter(option_id for option_id in theirs if option_id not in kept)
     ids = {option.id: option.id if option.id in kept else next(free) for option in translation.options}
     options = tuple(replace(option, id=ids[option.id]) for option in translation.options)
@@ -161,6 +156,8 @@ def with_ids_of(original: Question, translation: Question, named: set[str]) -> Q
 def _identify(marker: Marker) -> tuple[str, Kind]:
     if not marker.words:
         raise ContentError(marker.line, "This question has no id. Write one, as in `<!-- question why-raise -->`.")
+    if len(marker.words) > 2:
+        raise ContentError(marker.line, "A question's id is one word, and its kind another. Join the rest with `-`.")
     if not is_id(marker.words[0]):
         raise ContentError(marker.line, f"`{marker.words[0]}` cannot be a question's id. {ID_RULE}")
     kind = marker.words[1].lower() if len(marker.words) > 1 else "one"

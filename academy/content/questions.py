@@ -6,6 +6,9 @@ from typing import Literal
 
 Kind = Literal["one", "several", "order", "gaps", "match", "predict"]
 
+# What a phone's keyboard, or a word processor, puts in place of the key that was pressed.
+_PHONE_PUNCTUATION = str.maketrans("“”‘’–−", "\"\"''--")
+
 
 @dataclass(frozen=True)
 class Option:
@@ -75,5 +78,10 @@ class Question:
     def _mark_slots(self, answer: Sequence[str]) -> Marking:
         if len(answer) != len(self.slots) or not all(given.strip() for given in answer):
             raise InvalidAnswerError
-        parts = tuple(given.strip() in slot.accepted for given, slot in zip(answer, self.slots, strict=True))
+        pairs = zip(answer, self.slots, strict=True)
+        parts = tuple(_plain(given) in map(_plain, slot.accepted) for given, slot in pairs)
         return Marking(all(parts), parts)
+
+
+def _plain(typed: str) -> str:
+    return " ".join(typed.translate(_PHONE_PUNCTUATION).split())

@@ -13,9 +13,6 @@ from academy.sandbox.errors import SandboxUnavailableError
 
 Proof = Callable[[Runner], list[Problem]]
 
-# Fixed, so that a check gives the same answer each time. A solution meets more than one draw of hidden values.
-_SEED = 1
-_SOLUTION_SEEDS = (1, 2)
 # Grading refuses a blank file unread, which would prove nothing about the scenarios.
 _EMPTY_PROGRAM = "pass\n"
 
@@ -26,7 +23,8 @@ class _Program:
     source: str
     # What is wrong with its verdict, or nothing.
     judge: Callable[[Verdict], str]
-    seed: int = _SEED
+    # One for each draw of hidden values. They are fixed, so that a check gives the same answer each time.
+    seeds: tuple[int, ...] = (1,)
 
 
 def plan_exercise(files: ExerciseFiles, *, run: bool) -> tuple[list[Problem], list[Proof]]:
@@ -54,8 +52,7 @@ def _check_syntax(files: ExerciseFiles) -> list[Problem]:
 
 
 def _programs(exercise: Exercise) -> Iterator[_Program]:
-    for seed in _SOLUTION_SEEDS:
-        yield _Program("solution.py", exercise.files.solution, _judge_solution, seed)
+    yield _Program("solution.py", exercise.files.solution, _judge_solution, seeds=(1, 2))
     yield _Program("starter.py", exercise.files.starter, partial(_judge_starter, exercise.starter_fails))
     yield _Program("scenarios.toml", _EMPTY_PROGRAM, _judge_empty)
     for wrong in exercise.wrong_answers:
@@ -66,21 +63,29 @@ def _prove(exercise: Exercise, program: _Program, runner: Runner) -> list[Proble
     files = exercise.files
     # Only what this verdict depends on, so that adding a wrong answer does not run the others again.
     grading = [files.scenarios_toml, files.scenarios_py, dict(files.support), dict(files.servers)]
-    inputs = [grading, program.file_name, program.source, program.seed]
+    inputs = [grading, program.file_name, program.source]
     if runner.recall(inputs):
         return []
-    verdict = check(exercise, program.source, pool=runner.pool(), seed=program.seed)
+    for seed in program.seeds:
+        verdict = check(exercise, program.source, pool=runner.pool(), seed=seed)
+        if problem := _problem_in(verdict, exercise, program):
+            return [problem]
+    runner.remember(inputs, True)
+    return []
+
+
+def _problem_in(verdict: Verdict, exercise: Exercise, program: _Program) -> Problem | None:
+    directory = exercise.files.directory
     if verdict.status == "unavailable":
-        raise SandboxUnavailableError(f"{files.directory / program.file_name} could not be run.")
+        raise SandboxUnavailableError(f"{directory / program.file_name} could not be run.")
     if unforeseen := next((result for result in verdict.scenarios if result.code == "unforeseen"), None):
         line = next(scenario.line for scenario in exercise.scenarios if scenario.id == unforeseen.id)
         subject = "an empty file" if program.source is _EMPTY_PROGRAM else program.file_name
         message = f"The scenario `{unforeseen.id}` crashed while judging {subject}. Mend it; the log has the traceback."
-        return [Problem(files.directory / "scenarios.toml", line, message)]
+        return Problem(directory / "scenarios.toml", line, message)
     if message := program.judge(verdict):
-        return [Problem(files.directory / program.file_name, (verdict.fault and verdict.fault.line) or 1, message)]
-    runner.remember(inputs, True)
-    return []
+        return Problem(directory / program.file_name, (verdict.fault and verdict.fault.line) or 1, message)
+    return None
 
 
 def _judge_solution(verdict: Verdict) -> str:

@@ -83,7 +83,7 @@ def _key(question: Question) -> object:
     """What marking depends on. The words accepted in a gap may be translated."""
     options = [(option.id, option.correct) for option in question.options]
     slots = [slot.accepted if question.kind == "match" else None for slot in question.slots]
-    return question.kind, options if question.kind == "order" else set(options), slots
+    return question.kind, options, slots
 
 
 def _counts(page: Page) -> tuple[int, int]:
