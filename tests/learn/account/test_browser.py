@@ -8,28 +8,31 @@ from playwright.sync_api import expect
 from academy.accounts.models import User
 from academy.content.library import current_library
 from tests.accounts.support import PASSWORD, instructor_with_cohort
+from tests.learn.workbench.support import Bench, without_runtime
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture
 def browser_context_args(browser_context_args, live_server):
-    return browser_context_args | {"base_url": live_server.url, "timezone_id": "America/Lima"}
+    return browser_context_args | {
+        "base_url": live_server.url,
+        "timezone_id": "America/Lima",
+        "service_workers": "block",
+    }
 
 
-def editor(page):
-    return page.locator("#workbench .editor .cm-content")
+@pytest.fixture(autouse=True)
+def _spare_the_download(page):
+    without_runtime(page.context)
 
 
 def type_code(page, source):
-    editor(page).click()
-    page.keyboard.press("ControlOrMeta+a")
-    with page.expect_response(lambda response: "/drafts/" in response.url and response.request.method != "GET"):
-        page.keyboard.insert_text(source)
+    Bench(page).save(source)
 
 
 def code_in(page):
-    expect(editor(page)).to_be_visible()
+    expect(Bench(page).editor).to_be_visible()
     return page.evaluate("academyWorkbench.source()")
 
 
@@ -51,8 +54,7 @@ def test_a_guests_pass_follows_them_through_sign_up_to_a_second_browser(page, ne
     solution = current_library().lesson("divide").exercise.solution + "# mío\n"
     page.goto("/en/l/divide/")
     type_code(page, solution)
-    page.get_by_role("button", name="Check", exact=True).click()
-    expect(page.locator("#results")).to_have_attribute("data-verdict", "passed", timeout=120_000)
+    Bench(page).press("Check", "passed")
     expect(page.locator(".standing-xp")).to_have_text(re.compile(r"^[1-9]\d* XP$"))
     xp = page.locator(".standing-xp").inner_text()
 
@@ -69,6 +71,7 @@ def test_a_guests_pass_follows_them_through_sign_up_to_a_second_browser(page, ne
     assert User.objects.values_list("email", "time_zone").get() == ("ana@example.com", "America/Lima")
 
     second = new_context().new_page()
+    without_runtime(second.context)
     second.goto("/en/l/divide/")
     sign_in(second, "ana@example.com")
     assert code_in(second) == solution
