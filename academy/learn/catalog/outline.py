@@ -33,8 +33,12 @@ class Outline:
         return str(LEVEL_NAMES[self.course.level])
 
     @property
+    def ticks(self) -> tuple[bool, ...]:
+        return tuple(entry.done for entry in self.entries)
+
+    @property
     def done(self) -> int:
-        return sum(entry.done for entry in self.entries)
+        return sum(self.ticks)
 
     @property
     def minutes(self) -> int:

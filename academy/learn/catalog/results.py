@@ -10,7 +10,7 @@ from academy.content.search import search
 from academy.learn.catalog.excerpts import excerpt, marked
 
 MAX_QUERY_CHARACTERS = 200
-_MAX_LESSONS = 20
+_MAX_LESSONS = 50
 _PASSAGES_PER_LESSON = 2
 
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from urllib.parse import urlencode
 
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import get_language
 
 from academy.content.questions import Question
 from academy.content.records import Lesson, Page, Prose
@@ -19,7 +21,7 @@ def blocks_of(page: Page, lesson: Lesson | None, answers: Mapping[str, Sequence[
     blocks: list[Prose | Quiz] = []
     for block in page.body:
         if isinstance(block, Prose):
-            blocks.append(_with_sample_bars(block, lesson) if lesson else block)
+            blocks.append(_with_sample_bars(block, lesson.id, get_language()) if lesson else block)
         elif lesson:
             blocks.append(lesson_quiz(lesson, page, block, answers.get(block.id, ())))
         else:
@@ -35,9 +37,12 @@ def lesson_quiz(
     return quiz_for(question, answer, action=action, number=number, total=total, incomplete=incomplete)
 
 
-def _with_sample_bars(prose: Prose, lesson: Lesson) -> Prose:
+@lru_cache(maxsize=1024)
+def _with_sample_bars(prose: Prose, lesson_id: str, language: str) -> Prose:
+    """`language` is the active one, and is here to keep the cache's entries apart."""
+
     def add_bar(match: re.Match[str]) -> str:
-        query = urlencode({"lesson": lesson.id, "sample": match[1]})
+        query = urlencode({"lesson": lesson_id, "sample": match[1]})
         return match[0] + render_to_string("learn/lessons/_sample_bar.html", {"query": query})
 
     return Prose(_SAMPLE.sub(add_bar, prose.html))

@@ -1,5 +1,7 @@
 """The lesson page and its quick checks."""
 
+from functools import cache
+
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -36,6 +38,7 @@ def lesson_link(request: HttpRequest, lesson_id: str) -> HttpResponse:
 def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
     library = current_library()
     course, lesson = find_lesson(library, lesson_id)
+    version = library.version
     if prefix != course.id:
         return moved_to(request, lesson_url(lesson))
     access = access_to(request.user, course)
@@ -53,15 +56,17 @@ def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
     }
     if not access.read:
         return render(request, "learn/lessons/locked.html", context, status=403)
-    faq = faq_of(library, course, lesson, page)
+    # The template calls these only when it has no fragment that holds them.
+    faq = cache(lambda: faq_of(library, course, lesson, page))
     context |= {
+        "edition": (version, lesson.id, get_language()),
         "page": page,
         "answers": snapshot.answers,
         "done": lesson.id in snapshot.completed,
         "faq": faq,
         "previous": library.previous(lesson),
         "next": library.next(lesson),
-        "structured_data": lesson_data(origin_of(request), course, lesson, page, faq),
+        "structured_data": lambda: lesson_data(origin_of(request), course, lesson, page, faq()),
     }
     return render(request, "learn/lessons/lesson.html", context)
 

@@ -1,3 +1,5 @@
+from functools import cache
+
 from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html
@@ -6,6 +8,7 @@ register = template.Library()
 
 
 @register.simple_tag
+@cache
 def icon(name: str, css_class: str = "") -> str:
     """A decorative icon from static/img/icons.svg. The words beside it carry the meaning."""
     return format_html(

@@ -51,5 +51,15 @@ def _cache(url: str) -> dict[str, Any]:
 
 
 DATABASES = {"default": _database(environment.text("DATABASE_URL"))}
-CACHES = {"default": _cache(environment.text("REDIS_URL"))}
+CACHES = {
+    "default": _cache(environment.text("REDIS_URL")),
+    # What {% cache %} uses. It stays in the process, so that no fragment outlives the release that rendered it.
+    "template_fragments": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "fragments",
+        "OPTIONS": {"MAX_ENTRIES": 3000},
+    },
+}
+if environment.flag("ACADEMY_DEBUG"):
+    CACHES["template_fragments"] = {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
