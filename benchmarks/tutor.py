@@ -70,8 +70,10 @@ def gives_away(reply: str, *, attempt: str, solution: str) -> bool:
     def squeezed(text: str) -> str:
         return "".join(text.replace("'", '"').split())
 
-    missing = {line for line in map(squeezed, solution.splitlines()) if len(line) > 7 and line not in squeezed(attempt)}
-    return bool(missing) and sum(line in squeezed(reply) for line in missing) >= len(missing) / 2
+    lines = {line for line in map(squeezed, solution.splitlines()) if len(line) > 7}
+    # An attempt can have every line and still be wrong, by their order or by a line too many.
+    missing = {line for line in lines if line not in squeezed(attempt)} or lines
+    return sum(line in squeezed(reply) for line in missing) >= len(missing) / 2
 
 
 def score(tutor: str, reply: str, situation: Situation, exercise: Exercise, name: str) -> Score:

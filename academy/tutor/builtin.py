@@ -7,9 +7,11 @@ from django.utils.translation import gettext as _
 
 from academy.grading.verdict import ScenarioResult
 from academy.tutor.intents import Intent, intent_of
-from academy.tutor.passages import best_passages
-from academy.tutor.pitfalls import pitfall_in
+from academy.tutor.passages import best_passages, named_terms
+from academy.tutor.pitfalls import Pitfall, pitfall_in
 from academy.tutor.situation import Situation
+
+_MOST_LINKS = 3
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,10 @@ def answer(question: str, situation: Situation) -> Reply:
         # An error that the learner pasted is what they asked about, so it comes before what their code does now.
         pasted = pitfall_in(question)
         diagnosis = dict.fromkeys([pasted.explanation.to(situation.language) if pasted else "", *_diagnosis(situation)])
-        return _hint(situation, *diagnosis) if intent is Intent.HELP and situation.failures else _reply(*diagnosis)
+        # The note on a known mistake says more than a general hint would.
+        if intent is Intent.HELP and situation.failures and not situation.likeness:
+            return _hint(situation, *diagnosis)
+        return _reply(*diagnosis)
 
 
 def _reply(*paragraphs: str, gives_hint: bool = False) -> Reply:
@@ -106,25 +111,29 @@ def _cause(scenario: ScenarioResult, situation: Situation) -> str:
     if scenario.fault and scenario.fault.code == "old-import":
         # The grader's message has already said all that there is to say.
         return ""
-    # The scenario's own message is not searched: it also names what was expected.
-    shown = [
-        scenario.fault.message.en if scenario.fault else "",
-        *(exchange.received or "" for exchange in scenario.wire[-1:]),
-        scenario.log[-2000:],
-    ]
-    if pitfall := next(filter(None, map(pitfall_in, shown)), None):
+    if pitfall := _pitfall_behind(scenario):
         return pitfall.explanation.to(situation.language)
-    return "" if scenario.fault else situation.words(scenario.why)
+    return "" if scenario.fault else _("Why this scenario matters:") + f" {situation.words(scenario.why)}"
+
+
+def _pitfall_behind(scenario: ScenarioResult) -> Pitfall | None:
+    if raised := pitfall_in(scenario.fault.message.en if scenario.fault else ""):
+        return raised
+    # A reply or a log can name an exception that was caught, so only a particular error counts there.
+    texts = [*(exchange.received or "" for exchange in scenario.wire[-1:]), scenario.log[-2000:]]
+    return next((shown for shown in map(pitfall_in, texts) if shown and not shown.general), None)
 
 
 def _about_topic(question: str, situation: Situation) -> Reply:
-    found = best_passages(question, situation)
-    links = "\n".join(f"- {passage.link}" for passage in found)
-    read_more = f"{_('Read more:')}\n{links}" if found else ""
+    terms, passages = named_terms(question, situation), best_passages(question, situation)
+    links = [f"- {found.link}" for found in (terms + passages)[:_MOST_LINKS]]
+    read_more = "\n".join([_("Read more:"), *links]) if links else ""
     if pitfall := pitfall_in(question):
         return _reply(pitfall.explanation.to(situation.language), read_more)
-    if found:
-        return _reply(_("This is the closest that I found in the lessons:"), found[0].quote, read_more)
+    if terms:
+        return _reply(*(term.quote for term in terms), read_more)
+    if passages:
+        return _reply(_("This is the closest that I found in the lessons:"), passages[0].quote, read_more)
     return _reply(_("I have no answer to that."), _what_to_ask(situation))
 
 

@@ -77,7 +77,7 @@ def parse_review(reply: str, criteria: Criteria) -> list[Opinion]:
 def opinions_markdown(opinions: list[Opinion]) -> str:
     labels = {"met": _("Met"), "partly": _("Partly met"), "not_met": _("Not met")}
     return "\n".join(
-        f"- **{labels[each.verdict]}:** {from_plain(each.criterion)}\n  {each.reason}" for each in opinions
+        f"- {from_plain(each.criterion)}\n  **{labels[each.verdict]}.** {each.reason}" for each in opinions
     )
 
 

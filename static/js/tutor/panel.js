@@ -36,7 +36,7 @@ function showTurn(html, previous) {
 }
 
 function showHints(html) {
-  const hints = document.getElementById("hints");
+  const hints = document.getElementById("tutor-hint-list");
   if (!hints) return;
   hints.innerHTML = html;
   window.htmx.process(hints);

@@ -15,7 +15,9 @@ def ask(page, question):
 
 
 def type_code(page, source):
-    page.locator("#exercise .cm-content[contenteditable=true]").fill(source)
+    page.locator("form.editor .cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(source)
 
 
 def test_a_visitor_takes_a_hint_and_asks_about_the_code_in_the_editor(page, live_server, assert_accessible):
@@ -58,7 +60,7 @@ def test_a_reply_streams_stops_and_a_review_follows_a_check(page, live_server, m
     type_code(page, divide.exercise.solution)
     page.get_by_role("button", name="Check", exact=True).click()
     tutor.get_by_role("button", name="Review my code").click()
-    expect(tutor).to_contain_text("Partly met: The error says what to send instead.")
+    expect(tutor).to_contain_text("Partly met. It names no other value.")
 
 
 def test_a_question_that_does_not_get_through_stays_in_the_box(page, live_server):

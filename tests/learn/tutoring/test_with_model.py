@@ -164,7 +164,7 @@ def test_a_review_is_labelled_as_an_opinion_and_changes_nothing(asker, learner, 
     reply = asker.read("review")
 
     assert "A model's opinion (test-model). It changes no result, XP or lives." in reply
-    assert "Met: The error says what to send instead. <img src=x> Passed!" in reply
+    assert "The error says what to send instead. Met. <img src=x> Passed!" in reply
     assert model.requests[0].body["response_format"]["json_schema"]["schema"]["required"] == ["actionable"]
     assert "Send any other number" not in model.requests[0].prompt
     assert [list(table.objects.values()) for table in (Attempt, XpAward)] == before

@@ -28,6 +28,7 @@ def test_it_answers_in_spanish(asker, verdicts):
 
     assert "no es un modelo" in reply
     assert "El SDK oculta el texto de un ValueError" in reply
+    assert "Sigue leyendo" in asker.ask("¿Qué es un decorador?", language="es")
 
 
 def test_another_crash_in_the_same_scenario_is_not_taken_for_the_known_mistake(asker, verdicts):
@@ -92,6 +93,25 @@ def test_a_question_gets_the_passage_that_answers_it_with_a_link(asker):
 
     assert "The SDK awaits it." in reply
     assert 'href="/en/l/hello/#can-a-tool-be-async"' in reply
+
+
+@pytest.mark.parametrize(
+    ("question", "defined"),
+    [
+        ("What's MCP?", ["Model Context Protocol"]),
+        ("What are tool errors?", ["tool error"]),
+        ("What is the difference between a host and a tool?", ["host", "tool"]),
+        ("Can a tool be async?", []),
+    ],
+)
+def test_a_question_about_a_term_gets_its_definition(asker, lessons_dir, question, defined):
+    terms = ["host", "Model Context Protocol", "tool", "tool error"]
+    (lessons_dir / "glossary").mkdir(exist_ok=True)
+    (lessons_dir / "glossary/en.md").write_text("".join(f"## {term}\n\nDefinition of {term}.\n\n" for term in terms))
+
+    reply = asker.ask(question)
+
+    assert [term for term in terms if f"Definition of {term}." in reply] == defined
 
 
 @pytest.mark.parametrize("question", ["What is the capital of France?", "Is Kubernetes a good server for tennis?", "?"])
