@@ -1,0 +1,17 @@
+# fails: a-whole-request
+# en: `_meta` belongs inside `params`, beside `name` and `arguments`. The envelope has only JSON-RPC's own members.
+# es: `_meta` va dentro de `params`, junto a `name` y `arguments`. El sobre solo lleva los miembros propios de JSON-
+#     RPC.
+VERSION = "io.modelcontextprotocol/protocolVersion"
+CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
+
+
+def build_call(request_id: int | str, name: str, arguments: dict) -> dict:
+    meta = {VERSION: "2026-07-28", CAPABILITIES: {}}
+    params = {"name": name, "arguments": arguments}
+    return {"jsonrpc": "2.0", "id": request_id, "method": "tools/call", "params": params, "_meta": meta}
+
+
+def read_result(result: dict) -> dict:
+    texts = [block["text"] for block in result["content"] if block["type"] == "text"]
+    return {"failed": result.get("isError", False), "text": "\n".join(texts)}

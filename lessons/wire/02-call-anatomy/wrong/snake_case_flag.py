@@ -1,0 +1,16 @@
+# fails: the-flag
+# en: `is_error` is the SDK's Python spelling. On the wire the key is `isError`.
+# es: `is_error` es como lo escribe el SDK en Python. En el tráfico la clave es `isError`.
+VERSION = "io.modelcontextprotocol/protocolVersion"
+CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
+
+
+def build_call(request_id: int | str, name: str, arguments: dict) -> dict:
+    meta = {VERSION: "2026-07-28", CAPABILITIES: {}}
+    params = {"name": name, "arguments": arguments, "_meta": meta}
+    return {"jsonrpc": "2.0", "id": request_id, "method": "tools/call", "params": params}
+
+
+def read_result(result: dict) -> dict:
+    texts = [block["text"] for block in result["content"] if block["type"] == "text"]
+    return {"failed": result.get("is_error", False), "text": "\n".join(texts)}

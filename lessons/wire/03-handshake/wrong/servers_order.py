@@ -1,0 +1,17 @@
+# fails: modern-server
+# en: The order of the server's list means nothing. Go through `ours`, which is in order of preference.
+# es: El orden de la lista del servidor no significa nada. Recorre `ours`, que va por orden de preferencia.
+UNSUPPORTED_VERSION = -32022
+
+
+def choose(reply: dict | None, ours: list[str]) -> str:
+    """Return a version from `ours`, "initialize" or "incompatible"."""
+    if reply is None:
+        return "initialize"
+    if "result" in reply:
+        offered = reply["result"]["supportedVersions"]
+    elif reply["error"]["code"] == UNSUPPORTED_VERSION:
+        offered = reply["error"]["data"]["supported"]
+    else:
+        return "initialize"
+    return next((version for version in offered if version in ours), "incompatible")

@@ -1,0 +1,18 @@
+# fails: results
+# en: A failed tool has no `error`. It is a result whose `isError` is true, so check for that too.
+# es: Una herramienta que falla no lleva `error`. Es un resultado con `isError` verdadero, así que comprueba eso
+#     también.
+PROBLEMS = {-32700: "malformed", -32600: "malformed", -32601: "method", -32602: "params", -32603: "server"}
+
+
+def diagnose(response: dict) -> dict:
+    if "error" in response:
+        error = response["error"]
+        detail, data = error["message"], error.get("data")
+        if isinstance(data, dict) and "uri" in data:
+            detail += f" ({data['uri']})"
+        return {"problem": PROBLEMS.get(error["code"], "other"), "detail": detail}
+    result = response["result"]
+    if "error" in result:
+        return {"problem": "tool", "detail": result["content"][0]["text"]}
+    return {"problem": "none", "detail": ""}
