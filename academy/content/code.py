@@ -1,5 +1,6 @@
 """Fenced code: what its info string asks for, and its highlighted HTML."""
 
+import difflib
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,7 @@ from pygments.util import ClassNotFound
 # Some lexers take quadratic time, and nobody reads this much code in a lesson.
 _MAX_HIGHLIGHTED_LENGTH = 10_000
 _ALIASES = {"jsonc": "json", "json5": "json", "jsonl": "json"}
+_WORDS = ("run", "script", "unchecked", "request", "fresh", "full", "reply", "output")
 _FORMATTER = HtmlFormatter(nowrap=True)
 
 
@@ -32,6 +34,16 @@ class Info:
     @property
     def is_python(self) -> bool:
         return self.language in ("python", "py", "python3")
+
+    @property
+    def likely_slip(self) -> str:
+        """A misspelt word would leave a sample unverified, and nobody the wiser."""
+        if self.language in ("run", "request", "reply"):
+            return f"`{self.language}` is taken for the language. Put one before it, as in `text request`."
+        for word in sorted(self.words.difference(_WORDS)):
+            if close := difflib.get_close_matches(word, _WORDS, n=1, cutoff=0.75):
+                return f"The word `{word}` is ignored. Did you mean `{close[0]}`?"
+        return ""
 
 
 def code_html(code: str, language: str) -> str:

@@ -1,6 +1,7 @@
 """One lesson in one language, out of its Markdown."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,8 @@ from academy.content.rendering import Renderer
 LESSON_KEYS = ("id", "title", "promise", "minutes", "lab")
 
 _WORDS_PER_MINUTE = 180
+# A Mac types one for Option-Space, and Option is still down after typing `#` on a Spanish keyboard.
+_MISPLACED_NO_BREAK_SPACE = re.compile(r"^[ >]*(?:#{1,6}|[-*+](?: \[.\])?|\d+[.)])?\xa0(?=.*\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -137,6 +140,9 @@ class _PageReader:
         except ContentError as error:
             self.problems.append(error.problem_in(self.path))
             return []
+        if space := _MISPLACED_NO_BREAK_SPACE.search(self.header.front_matter.body):
+            message = "A no-break space (U+00A0) keeps this line from being read as it looks. Type a plain space."
+            self._warn(space.string.count("\n", 0, space.start()) + 1, message)
         for index, block in enumerate(blocks):
             tokens = list(block.walk())
             if misplaced := next(filter(None, map(marker_in, tokens[1:])), None):
@@ -145,7 +151,7 @@ class _PageReader:
                 return blocks[:index]
             if unclosed := next(filter(self._never_closes, tokens), None):
                 message = f"This block of code never ends, so it takes in all that follows. Add {unclosed.markup}."
-                self.problems.append(Problem(self.path, line_of(unclosed), message, "warning"))
+                self._warn(line_of(unclosed), message)
             if block.kind == "html_block" and block.first.content.count("<!--") > block.first.content.count("-->"):
                 self._error(block.line, "This comment never ends, so it hides all that follows. Add `-->`.")
         # The page shows the title itself.
@@ -242,3 +248,6 @@ class _PageReader:
 
     def _error(self, line: int, message: str) -> None:
         self.problems.append(Problem(self.path, line, message))
+
+    def _warn(self, line: int, message: str) -> None:
+        self.problems.append(Problem(self.path, line, message, "warning"))

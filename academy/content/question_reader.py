@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, cast, get_args
+from typing import Any, get_args
 
 from markdown_it.token import Token
 
@@ -163,7 +163,7 @@ def _identify(marker: Marker) -> tuple[str, Kind]:
     kind = marker.words[1].lower() if len(marker.words) > 1 else "one"
     if kind not in _KINDS:
         raise ContentError(marker.line, f"`{kind}` is not a kind of question. Write one of: {', '.join(_KINDS)}.")
-    return marker.words[0], cast(Kind, kind)
+    return marker.words[0], kind
 
 
 def _item(item: Block) -> _Item:

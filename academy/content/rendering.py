@@ -140,6 +140,8 @@ class Renderer:
     def _fence(self, tokens: Sequence[Token], index: int) -> str:
         token = tokens[index]
         info = Info.parse(token.info)
+        if slip := info.likely_slip:
+            self._warn(line_of(token), slip)
         if requests := token.meta.get("requests"):
             shown = "".join(f"{request.shown}\n" for request in requests)
             return self._rpc("request", code_html(shown, "json"), any(request.abridged for request in requests))

@@ -1,5 +1,8 @@
+import io
+import sys
+
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 
 from academy.content.library import current_library
 from tests.content.support import edit, source, write
@@ -92,3 +95,9 @@ def test_render_lesson_prints_problems_and_fails(command, tmp_path):
     assert (status, html) == (1, "")
     assert "en.md:3: error:" in problems
     assert "no such file" in command("render_lesson", tmp_path / "gone.md")[2]
+
+
+def test_render_lesson_prints_utf8_whatever_the_locale(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    call_command("render_lesson", str(write(tmp_path / "es.md", source(title="Señal →"))))
+    assert sys.stdout.buffer.getvalue().decode() == "<h1>Señal →</h1>\n"

@@ -173,6 +173,12 @@ def test_a_diagram_that_cannot_be_drawn_is_shown_as_text_with_a_warning(diagram,
     assert (problem.severity, problem.line) == ("warning", FIRST + line)
 
 
+@pytest.mark.parametrize(("info", "fix"), [("python runs", "`run`?"), ("request", "`text request`")])
+def test_a_slip_that_would_leave_a_sample_unverified_is_pointed_out(info, fix):
+    _, [problem] = parse(f"```{info}\nx\n```")
+    assert fix in problem.message
+
+
 def test_a_fence_that_never_closes_is_pointed_out():
     _, [problem] = parse("Text\n\n```python\nx = 1\n\n## Next\n")
     assert (problem.severity, problem.line) == ("warning", FIRST + 2)

@@ -111,3 +111,8 @@ def test_bytes_that_are_not_text_in_one_encoding_are_refused_with_their_line(dat
     with pytest.raises(ContentError, match="UTF-8") as refused:
         decode(data)
     assert refused.value.line == 2
+
+
+def test_a_no_break_space_that_spoils_a_heading_is_pointed_out():
+    _, [problem] = parsed(CLEAN.replace("## ", "##\xa0").replace("5 €", "5\xa0€"))
+    assert (problem.line, "U+00A0" in problem.message) == (7, True)
