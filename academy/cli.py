@@ -13,7 +13,7 @@ from academy.site import database
 
 _APPS_WITH_DATA = {"academy.accounts", "academy.progress", "academy.reports", "academy.studio", "academy.tutor"}
 _OTHER_COMMANDS_WITH_DATA = {"changepassword", "clearsessions", "createsuperuser", "dumpdata", "loaddata", "runserver"}
-_COMMANDS_ON_THE_SCHEMA = {"dbshell", "makemigrations", "migrate", "shell", "showmigrations", "sqlmigrate"}
+_COMMANDS_ON_THE_SCHEMA = {"dbshell", "doctor", "makemigrations", "migrate", "shell", "showmigrations", "sqlmigrate"}
 
 
 def main() -> None:
@@ -38,10 +38,10 @@ def main() -> None:
 
 
 def _prepare_for(command: str) -> None:
-    if command in _OTHER_COMMANDS_WITH_DATA or get_commands().get(command) in _APPS_WITH_DATA:
-        database.ensure_migrated(lambda message: print(message, file=sys.stderr))
-    elif command in _COMMANDS_ON_THE_SCHEMA:
+    if command in _COMMANDS_ON_THE_SCHEMA:
         database.ensure_data_dir()
+    elif command in _OTHER_COMMANDS_WITH_DATA or get_commands().get(command) in _APPS_WITH_DATA:
+        database.ensure_migrated(lambda message: print(message, file=sys.stderr))
 
 
 def _fail(message: str, *, status: int = 2) -> None:

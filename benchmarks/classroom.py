@@ -56,10 +56,9 @@ class Learner:
             started = time.monotonic()
             try:
                 step()
-            except requests.HTTPError as error:
-                self.record.faults[f"{kind}: HTTP {error.response.status_code}"] += 1
             except requests.RequestException as error:
-                self.record.faults[f"{kind}: {type(error).__name__}"] += 1
+                cause = type(error).__name__ if error.response is None else f"HTTP {error.response.status_code}"
+                self.record.faults[f"{kind}: {cause}"] += 1
             self.record.seconds[kind].append(time.monotonic() - started)
             pause = self._random.uniform(5, 25) / pace
             if time.monotonic() + pause > deadline:

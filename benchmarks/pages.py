@@ -2,7 +2,8 @@
 
     .venv/bin/python -m benchmarks.pages
 
-Both pass through all the site's middleware. Rounds alternate between them, and each figure is the median round.
+The empty view passes through the site's middleware, and the page is one that has been served before.
+Rounds alternate between them, and each figure is the median round.
 """
 
 import argparse

@@ -86,6 +86,12 @@ def browser_type_launch_args(browser_type_launch_args):
     return {**browser_type_launch_args, "executable_path": executable, "args": quiet}
 
 
+@pytest.fixture(scope="session")
+def browser_context_args(browser_context_args):
+    """The service worker would fetch the whole offline shell for each test. Those that need it ask for it."""
+    return {**browser_context_args, "service_workers": "block"}
+
+
 @pytest.fixture
 def page(context):
     """A page that fails its test if the Content-Security-Policy blocked anything."""

@@ -37,5 +37,5 @@ def _compile(language: Path, target: Path) -> None:
                     merged[message.id] = message
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as partial:
-        mofile.write_mo(partial.file, merged)  # type: ignore[arg-type]
+        mofile.write_mo(partial.file, merged)
     Path(partial.name).replace(target)

@@ -29,10 +29,10 @@ def load() -> _Application:
     def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         response = handler(environ, start_response)
         if getattr(response, "streaming", True):
-            return response  # type: ignore[return-value]
+            return response
         # granian sends a list in one piece, and anything else through a channel.
         with contextlib.closing(response):
-            return list(response)  # type: ignore[call-overload, no-any-return]
+            return list(response)
 
     return application
 

@@ -54,8 +54,9 @@ def postgresql(*, durable: bool = False) -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="academy-postgresql-") as scratch:
         folder = Path(scratch)
         (folder / "password").write_text(password)
-        for path in (folder, folder / "password") if user else ():
-            shutil.chown(path, user)
+        if user:
+            shutil.chown(folder, user)
+            shutil.chown(folder / "password", user)
         options = ["-U", "academy", "--pwfile=password", "--auth=scram-sha-256", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run([initdb, "-D", "data", *options], user=user, cwd=folder, stdout=subprocess.DEVNULL, check=True)
         probe = [str(initdb.with_name("pg_isready")), "-q", "-h", "127.0.0.1", "-p", port, "-U", "academy"]

@@ -38,7 +38,7 @@ class Visitor:
     def post(self, path: str, data: dict[str, Any], headers: dict[str, str] | None = None) -> requests.Response:
         if "csrftoken" not in self.session.cookies:
             self.get("/en/accounts/login/")
-        headers = {"X-CSRFToken": self.session.cookies["csrftoken"], **(headers or {})}
+        headers = {"X-CSRFToken": str(self.session.cookies["csrftoken"]), **(headers or {})}
         response = self.session.post(self.url + path, data, headers=headers, timeout=_TIMEOUT_SECONDS)
         response.raise_for_status()
         return response
