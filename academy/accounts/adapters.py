@@ -6,10 +6,12 @@ from urllib.parse import urlencode
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
+from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
 from django.contrib import messages
-from django.db import transaction
+from django.contrib.auth.views import redirect_to_login
+from django.db import IntegrityError, transaction
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -37,9 +39,16 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return client_address(request)
 
     def save_user(self, request: HttpRequest, user: User, form: BaseForm, commit: bool = True) -> User:
-        with transaction.atomic():
-            _begin_account(request, user)
-            super().save_user(request, user, form, commit)
+        # Hashing the password is slow, so it comes before the transaction, which on SQLite stops every other writer.
+        super().save_user(request, user, form, commit=False)
+        try:
+            with transaction.atomic():
+                _begin_account(request, user)
+                user.save()
+        except IntegrityError:  # A double click: the first request has just made this account.
+            messages.info(request, self.error_messages["email_taken"])
+            next_url = request.POST.get("next") or reverse("home")
+            raise ImmediateHttpResponse(redirect_to_login(next_url)) from None
         return user
 
     def login(self, request: HttpRequest, user: User) -> None:

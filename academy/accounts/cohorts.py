@@ -66,7 +66,7 @@ def import_roster(cohort: Cohort, entries: Sequence[Entry], *, now: datetime) ->
             user = User.objects.create_user(item.entry.email, display_name=item.entry.name, signed_up_at=now)
             enrolment = cohort.enrolments.create(user=user, origin=Enrolment.Origin.CREATED, joined_at=now)
             links.issue_link(user, now=now, enrolment=enrolment)
-        elif item.outcome == "add":
+        elif item.outcome == "add" and item.user:
             cohort.enrolments.create(user=item.user, origin=Enrolment.Origin.LISTED, joined_at=now)
     return planned
 

@@ -6,6 +6,9 @@ from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.template import Context
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
 
 from academy.accounts.guests import GUEST_TO_MERGE
 from academy.accounts.middleware import hidden_guest
@@ -21,6 +24,11 @@ def come_back(context: Context) -> str:
         return ""
     target = request.GET.get("next") if "/accounts/" in request.path else request.path
     return "?" + urlencode({"next": target}, safe="/") if target else ""
+
+
+@register.simple_tag
+def forgot_password_link() -> str:
+    return format_html('<a href="{}">{}</a>', reverse("account_reset_password"), _("Forgot your password?"))
 
 
 @register.filter

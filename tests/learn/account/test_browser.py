@@ -121,7 +121,7 @@ def test_a_class_gets_in_from_a_roster_with_no_mail(page, new_context, assert_ac
         {"name": "b.txt", "mimeType": "text/plain", "buffer": roster}
     )
     page.get_by_role("button", name="Preview").click()
-    expect(page.get_by_role("cell", name="Ana Núñez")).to_be_visible()
+    expect(page.get_by_role("rowheader", name="Ana Núñez")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("button", name="Import this roster").click()
 

@@ -61,6 +61,15 @@ def test_a_refused_sign_up_or_sign_in_leaves_the_guest_as_they_were(guest, learn
     assert signed_in_as(client).is_guest
 
 
+def test_the_loser_of_a_double_click_on_sign_up_is_sent_to_sign_in(client):
+    def first_request_finishes(adapter, request, user):
+        User.objects.create_user("ana@example.com", PASSWORD)
+
+    with patch("academy.accounts.adapters.AccountAdapter.populate_username", first_request_finishes):
+        assert sign_up(client, "ana@example.com", next=LESSON).url == f"/en/accounts/login/?next={LESSON}"
+    assert User.objects.count() == 1
+
+
 def test_the_links_to_sign_in_and_up_lead_back_to_the_page(guest):
     page = browser_of(guest).get("/es/join/").text
     assert 'href="/es/accounts/login/?next=/es/join/"' in page

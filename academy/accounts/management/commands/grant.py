@@ -2,7 +2,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.forms import EmailField
 from django.utils import timezone
@@ -30,8 +29,6 @@ class Command(BaseCommand):
             email = EmailField(max_length=254).clean(options["email"])
         except ValidationError:
             raise CommandError(f"{options['email']!r} is not an email address.") from None
-        # The first admin is often made before the site has ever been started.
-        call_command("migrate", verbosity=0, interactive=False)
         role = options["role"]
         grant = grant_role(email, role, now=timezone.now(), keep_password=options["keep_password"])
 
