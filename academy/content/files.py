@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import stat
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
@@ -23,10 +24,13 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 def read_text(path: Path) -> str:
     """The file's text with plain newlines. Raises ContentError."""
     try:
-        if not path.is_file():
-            raise ContentError(1, "There is no such file. Check its name.")
-        with path.open("rb") as file:
-            return decode(file.read(MAX_FILE_BYTES + 1))
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise ContentError(1, "This is not a file. Check its name.")
+        refuse_if_large(status.st_size)
+        return decode(path.read_bytes())
+    except FileNotFoundError as error:
+        raise ContentError(1, "There is no such file. Check its name.") from error
     except OSError as error:
         raise ContentError(1, f"The file cannot be read: {error.strerror}. Check its permissions.") from error
 
@@ -44,7 +48,8 @@ def decode(data: bytes) -> str:
 
 def normalize(text: str) -> str:
     """The same text from a file and from a browser's form."""
-    return re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    return re.sub(r"\r{1,2}\n|\r", "\n", text) if "\r" in text else text
 
 
 def composed(text: str) -> str:

@@ -174,7 +174,7 @@ def _read_exercise(directory: Path, read: Callable[[Path], str | None], faults: 
         faults.append(Problem(directory / "scenarios.toml", 1, "The exercise has no scenarios. Add this file."))
     starter, solution, toml, python = ((name in names and read(directory / name)) or "" for name in _EXERCISE_FILES)
     support, wrong, servers = (
-        {path.relative_to(directory / name).as_posix(): read(path) or "" for path in _files_in(directory / name)}
+        {inner: read(path) or "" for inner, path in _files_in(directory / name)} if name in names else {}
         for name in _EXERCISE_FOLDERS
     )
     if len(faults) > before:
@@ -183,9 +183,9 @@ def _read_exercise(directory: Path, read: Callable[[Path], str | None], faults: 
     return ExerciseFiles(directory, starter, solution, toml, python, support, wrong, servers, digest)
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def _files_in(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
     for entry in entries_of(folder):
         if entry.is_dir(follow_symlinks=False):
-            yield from _files_in(Path(entry))
+            yield from _files_in(folder / entry.name, f"{prefix}{entry.name}/")
         elif not entry.is_symlink():
-            yield Path(entry)
+            yield prefix + entry.name, folder / entry.name

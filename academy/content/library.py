@@ -29,10 +29,14 @@ _REST = 100
 _REST_WHEN_UNKNOWN = 10
 _MAX_REST_SECONDS = 30
 
+# Or each of the first requests would read the whole tree for itself.
+_opening = threading.Lock()
+
 
 def load_library(root: Path | str) -> "Library":
     """The one library of that folder, brought up to date."""
-    library = _library_at(root)
+    with _opening:
+        library = _library_at(root)
     library.look()
     return library
 
