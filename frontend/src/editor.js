@@ -10,11 +10,12 @@ import { GFM, parser as markdownParser } from "@lezer/markdown";
 import { sdkCompletion } from "./completion.js";
 import { faults, setFaults } from "./faults.js";
 import { styles } from "./styles.js";
+import { hangingIndent } from "./wrapping.js";
 
 const LANGUAGES = {
-  python: () => [python(), pythonLanguage.data.of({ autocomplete: sdkCompletion }), indentUnit.of("    ")],
-  markdown: () => [new Language(defineLanguageFacet(), markdownParser.configure(GFM)), EditorView.lineWrapping],
-  text: () => [EditorView.lineWrapping],
+  python: () => [python(), pythonLanguage.data.of({ autocomplete: sdkCompletion }), indentUnit.of("    "), hangingIndent],
+  markdown: () => new Language(defineLanguageFacet(), markdownParser.configure(GFM)),
+  text: () => [],
 };
 const COMMANDS = { indent: indentMore, dedent: indentLess, undo, redo };
 const UNTIL_THE_NEXT_KEY = 3_600_000;
@@ -27,6 +28,7 @@ function basics({ language = "python", label, describedBy }) {
     styles,
     LANGUAGES[language](),
     lineNumbers(),
+    EditorView.lineWrapping,
     highlightSpecialChars({ addSpecialChars: /[\u00a0\u202f]/ }),
     EditorView.contentAttributes.of(attributes),
     EditorState.phrases.of(document.documentElement.lang.startsWith("es") ? SPANISH : {}),

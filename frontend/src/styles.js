@@ -58,8 +58,6 @@ const theme = EditorView.theme({
     borderLeft: `3px solid ${colour("error")}`,
     fontFamily: "system-ui, sans-serif",
     whiteSpace: "pre-wrap",
-    // Or a long message would widen the whole document.
-    contain: "inline-size",
   },
   "&.cm-merge-b .cm-changedLine": { backgroundColor: colour("added") },
   ".cm-deletedChunk": { backgroundColor: colour("removed"), paddingLeft: "0.5rem" },

@@ -5,7 +5,7 @@ import { Desk } from "./desk.js";
 import { listenForDialogs } from "./dialogs.js";
 import { randomId, request } from "./http.js";
 
-const root = document.getElementById("exercise");
+const root = document.getElementById("workbench");
 const form = root.querySelector("form.editor");
 const runButton = form.querySelector("[data-run]");
 const results = document.getElementById("results");
@@ -96,6 +96,8 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   press(event.submitter === runButton ? "run" : "check");
 });
+
+document.addEventListener("academy:life-restored", () => body.querySelector("[data-obstacle=no-lives]")?.remove());
 
 for (const pane of root.querySelectorAll("details.pane")) {
   const highlight = () => {
