@@ -101,6 +101,9 @@ def _install(group: str) -> None:
         )
         _say("Installing MCP Academy")
         _run(*pip, "--no-build-isolation", "--editable", ".", failure="pip could not install the project.")
+        # pip would do this on one core, and Python never does it where PYTHONDONTWRITEBYTECODE is set.
+        _say("Compiling, so that every later start is quick")
+        _works(PYTHON, "-m", "compileall", "-q", "-j0", str(VENV), "academy")
         for installed in {group, "base"}:  # The test tools' list includes the base.
             (VENV / f"installed-{installed}").write_text(_fingerprint(requirements.with_stem(installed)))
 
