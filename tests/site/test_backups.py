@@ -1,4 +1,5 @@
 import json
+import shutil
 import sqlite3
 import stat
 import zipfile
@@ -6,12 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from django.apps import apps
 from django.core import serializers
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 
 from academy.accounts.models import User
 from academy.site import secret
+from academy.site.backups import rows
+from tests.site.support import LESSONS
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -61,6 +65,22 @@ def test_a_restore_brings_back_rows_uploads_lessons_and_the_key(backup, data_dir
     assert (_users(), _files(data_dir / "studio", lessons_dir), secret.stored_key()) == before
     assert not (lessons_dir / "renamed").exists()
     assert User.objects.create_guest().pk > before[0][-1]["pk"]
+
+
+def test_every_field_of_every_table_survives_the_round_trip(tmp_path):
+    def everything():
+        return {model: list(model._base_manager.order_by("pk").values()) for model in apps.get_models(True)}
+
+    release = shutil.copy(LESSONS.with_name("releases") / "1.0.0.sqlite3", tmp_path)
+    rows.upgrade_file(release)
+    rows.import_database(release)
+    before = everything()
+    call_command("backup", tmp_path / "full.zip")
+    call_command("flush", interactive=False)
+    assert everything() != before
+
+    call_command("restore", tmp_path / "full.zip")
+    assert everything() == before
 
 
 def test_a_restore_can_itself_be_undone(backup, data_dir):
