@@ -61,6 +61,18 @@ function keys(onSubmit) {
   ];
 }
 
+/** Scrolls the editor alone. CodeMirror's own scrolling would move the page away from the results. */
+function revealLine(view, number) {
+  const { doc } = view.state;
+  view.requestMeasure({
+    read: () => view.lineBlockAt(Math.min(doc.line(Math.min(number, doc.lines)).from, view.state.doc.length)),
+    write({ top, bottom }, { scrollDOM }) {
+      const { scrollTop, clientHeight } = scrollDOM;
+      if (top < scrollTop || bottom + view.defaultLineHeight > scrollTop + clientHeight) scrollDOM.scrollTop = top - clientHeight / 2;
+    },
+  });
+}
+
 /**
  * Puts an editor in the place of a textarea, which stays in its form, hidden and up to date, and gets `input` events.
  * Options: `language` ("python", "markdown" or "text"), `label`, `describedBy`, `onChange(text)`, and
@@ -110,7 +122,10 @@ export function createEditor(textarea, options = {}) {
     /** One of "indent", "dedent", "undo" and "redo". */
     command: (name) => COMMANDS[name](view),
     /** Shows each `{line, message}` until the text next changes. */
-    markFaults: (list) => view.dispatch({ effects: setFaults.of(list) }),
+    markFaults(list) {
+      view.dispatch({ effects: setFaults.of(list) });
+      if (list.length) revealLine(view, list[0].line);
+    },
     goToLine(number, column = 1) {
       const line = view.state.doc.line(Math.min(Math.max(number, 1), view.state.doc.lines));
       const anchor = Math.min(line.from + Math.max(column, 1) - 1, line.to);

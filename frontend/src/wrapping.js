@@ -3,6 +3,8 @@ import { Decoration, ViewPlugin } from "@codemirror/view";
 
 const HANG = 2;
 const MOST = 14;
+// On a phone a long name would otherwise leave the first row of its line blank.
+const BREAKS = "word-break: var(--editor-word-break, break-word)";
 
 function decorate({ state: { doc }, viewport }) {
   const ranges = [];
@@ -10,7 +12,7 @@ function decorate({ state: { doc }, viewport }) {
     const line = doc.line(number);
     const columns = Math.min(line.text.match(/^ */)[0].length + HANG, MOST);
     // CodeMirror sets this through the CSS object model, which the Content-Security-Policy allows.
-    const style = `padding-left: calc(0.5rem + ${columns}ch); text-indent: -${columns}ch`;
+    const style = `padding-left: calc(0.5rem + ${columns}ch); text-indent: -${columns}ch; ${BREAKS}`;
     ranges.push(Decoration.line({ attributes: { style } }).range(line.from));
   }
   return Decoration.set(ranges);

@@ -13,6 +13,8 @@ from academy.sandbox.transcripts import Event, Transcript
 
 MAX_HISTORY = 50
 MAX_LINE_CHARACTERS = 16_000
+_MOST_CHARACTERS_SHOWN = 16_000
+_MOST_EXCHANGES_SHOWN = 100
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def read_turn(session: Session, line: str | None, transcript: Transcript) -> Tur
     stopped = stopping_fault(transcript, session.source)
     script = stopped is not None and stopped.code == "no_server"
     fault = stopped or fault_in(Transcript(transcript.plan_id, events, "finished"))
-    new = exchanges(events)
+    new = exchanges(events)[:_MOST_EXCHANGES_SHOWN]
     return Turn(
         exchanges=new,
         output=_text_of(events, "output"),
@@ -79,4 +81,5 @@ def read_turn(session: Session, line: str | None, transcript: Transcript) -> Tur
 
 
 def _text_of(events: tuple[Event, ...], kind: str) -> str:
-    return "".join(event.text for event in events if event.kind == kind)
+    text = "".join(event.text for event in events if event.kind == kind)
+    return text if len(text) <= _MOST_CHARACTERS_SHOWN else f"{text[:_MOST_CHARACTERS_SHOWN]}…"

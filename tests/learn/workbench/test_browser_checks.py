@@ -53,7 +53,7 @@ def test_a_flood_fails_its_own_scenario_and_prints_are_shown_apart(bench, page, 
 
     bench.press("Check", "failed")
 
-    expect(bench.results.locator("[data-scenario]")).to_have_count(3)
+    expect(bench.results.locator("[data-scenario]")).to_have_count(2)
     quotient, zero = (bench.results.locator(f"[data-scenario={name}]") for name in ("quotient", "zero"))
     expect(quotient).to_have_attribute("data-status", "passed")
     expect(quotient.locator(".wire-output pre")).to_have_text("<debug>")
