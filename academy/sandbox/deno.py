@@ -11,6 +11,8 @@ _V8_FLAGS = (
     # A process lives for one short job, so optimising its code, or background threads, cost more than they save.
     "--liftoff-only",
     "--no-wasm-dynamic-tiering",
+    "--no-wasm-inlining",
+    "--max-opt=1",
     "--single-threaded",
     # Python's own recursion limit should be reached before the engine's.
     "--stack-size=6000",

@@ -165,14 +165,18 @@ class Pool:
             try:
                 self._see_one_through()
                 pause: float = _REPLACEMENT_DELAY_SECONDS
-            except SandboxUnavailableError as error:
-                self._report(error)
+            except Exception as error:  # Of any kind: were this thread to die, the queue would wait for ever.
+                self._report(error if isinstance(error, SandboxUnavailableError) else SandboxUnavailableError(error))
                 pause = _RETRY_SECONDS
             with self._changed:
                 self._changed.wait_for(lambda: self._queue or self._is_drained(), pause)
 
+    def _start(self) -> Sandbox:
+        # A warm-up pays only if it is done while nobody waits.
+        return Sandbox(self._runtime, self._executable, self._limits, warm_up=not self._queue)
+
     def _see_one_through(self) -> None:
-        sandbox = Sandbox(self._runtime, self._executable, self._limits)
+        sandbox = self._start()
         try:
             with self._changed:
                 if self._is_drained():

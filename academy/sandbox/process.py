@@ -29,10 +29,10 @@ _FRAMING_BYTES = 200
 class Sandbox:
     """A restored interpreter that waits for one job. It never gets a second."""
 
-    def __init__(self, runtime: Runtime, executable: str, limits: Limits) -> None:
+    def __init__(self, runtime: Runtime, executable: str, limits: Limits, *, warm_up: bool = True) -> None:
         self._limits = limits
         self._killed_for: Ending | None = None
-        command = script_command(executable, "process.mjs")
+        command = script_command(executable, "process.mjs") + (["warm-up"] if warm_up else [])
         try:
             self._child = subprocess.Popen(
                 _with_cpu_limit(command, _START_CPU_SECONDS + limits.job_cpu_seconds),
@@ -118,12 +118,11 @@ class Sandbox:
             while not done.wait(_WATCH_INTERVAL_SECONDS):
                 cpu = self._cpu_seconds()
                 if plan != plans_begun():
+                    job_began = job_began if plan else cpu
                     plan, plan_began = plans_begun(), cpu
+                is_spent = cpu - plan_began > limits.plan_cpu_seconds or cpu - job_began > limits.job_cpu_seconds
                 # Until the first plan begins, the time is ours.
-                spent = plan and (
-                    cpu - plan_began > limits.plan_cpu_seconds or cpu - job_began > limits.job_cpu_seconds
-                )
-                if spent or time.monotonic() > deadline:
+                if (plan and is_spent) or time.monotonic() > deadline:
                     self._killed_for = "time"
                 elif self._usage.memory_info().rss > limits.resident_bytes:
                     self._killed_for = "memory"

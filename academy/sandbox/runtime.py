@@ -21,6 +21,7 @@ from academy.sandbox.deno import deno_executable, script_command, script_environ
 from academy.sandbox.errors import RuntimeBuildError
 from academy.sandbox.limits import DEFAULT_LIMITS
 from academy.sandbox.manifests import MANIFEST, building, is_intact
+from academy.sandbox.patches import patch_loader
 
 Progress = Callable[[str], None]
 
@@ -32,7 +33,14 @@ _DOWNLOADS = (
     ("the MCP SDK", "sdk.txt", downloads.fetch_sdk),
     ("pytest", "pytest.txt", downloads.fetch_pytest),
 )
-_LOADED_AT_START = ("pyodide.asm.wasm", "python_stdlib.zip", "pydantic_core.wasm", "sdk.zip", "snapshot.bin")
+_LOADED_AT_START = (
+    "pyodide.asm.wasm",
+    "python_stdlib.zip",
+    "pydantic_core.wasm",
+    "sdk.zip",
+    "snapshot.bin",
+    "addresses.bin",
+)
 _BROWSER_FILES = (
     *("worker.mjs", "interpreter.mjs", "runner.mjs", "settings.json", "pyodide.mjs", "pyodide.asm.mjs"),
     *_LOADED_AT_START,
@@ -88,6 +96,7 @@ def _runtime_in(cache_dir: Path) -> Runtime:
 @cache
 def _sources() -> dict[str, bytes]:
     paths = [*_PACKAGE.glob("engine/*.mjs"), *_PACKAGE.glob("guest/*.py"), *_PACKAGE.glob("pins/*.*")]
+    paths.append(_PACKAGE / "patches.py")
     return dict(sorted((path.relative_to(_PACKAGE).as_posix(), path.read_bytes()) for path in paths))
 
 
@@ -138,7 +147,7 @@ def _ensure_download(root: Path, what: str, pins: str, fetch: Callable[[Path], N
 def _write_sources(staged: Path) -> None:
     with zipfile.ZipFile(staged / "sdk.zip", "a") as archive:
         for name, content in _sources().items():
-            folder, file_name = name.split("/")
+            folder, _, file_name = name.partition("/")
             if folder == "engine":
                 (staged / file_name).write_bytes(content)
             elif folder == "guest":
@@ -147,12 +156,12 @@ def _write_sources(staged: Path) -> None:
 
 def _make_snapshot(staged: Path) -> None:
     """The results come back on standard output, so that Deno never needs permission to write."""
+    patch_loader(staged / "pyodide.asm.mjs")
     command = script_command(deno_executable(), "snapshot.mjs")
     made = subprocess.run(command, cwd=staged, env=script_environment(staged), input=b"", capture_output=True)
     if made.returncode:
-        raise RuntimeBuildError(
-            f"Could not make the sandbox's snapshot.\n{made.stderr.decode(errors='replace')[-4000:]}"
-        )
+        reason = made.stderr.decode(errors="replace")[-4000:]
+        raise RuntimeBuildError(f"Could not make the sandbox's snapshot.\n{reason}")
     results = io.BytesIO(made.stdout)
     for name, size in json.loads(results.readline()).items():
         (staged / name).write_bytes(results.read(size))

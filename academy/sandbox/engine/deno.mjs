@@ -3,8 +3,9 @@
 const { readFileSync, stdout } = Deno;
 const encoder = new TextEncoder();
 
-export const folder = `${import.meta.dirname}/`;
-export const read = (name) => readFileSync(folder + name);
+// Learners' code can read Pyodide's settings, so it is told a made-up folder. The real one is the working directory.
+export const folder = "/runtime/";
+export const read = (name) => readFileSync(name.replace(folder, ""));
 
 export function write(bytes) {
   while (bytes.length) bytes = bytes.subarray(stdout.writeSync(bytes));
@@ -16,5 +17,7 @@ export const writeLine = (value) => write(encoder.encode(`${JSON.stringify(value
 export function poseAsBareEngine() {
   // Web storage and the cache write to disk without asking for permission.
   for (const name of ["process", "localStorage", "sessionStorage", "caches", "Worker"]) delete globalThis[name];
-  Object.assign(globalThis, { read, load: read, readbuffer: (path) => readFileSync(path).buffer, window: {} });
+  Object.assign(globalThis, { read, load: read, readbuffer: (path) => read(path).buffer, window: {} });
+  // A stack trace would show learners where the runtime is on the host.
+  Error.stackTraceLimit = 0;
 }

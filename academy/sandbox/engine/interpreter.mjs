@@ -19,22 +19,33 @@ function capMemory() {
 /**
  * `read(name)` gives a file of the runtime. `snapshot` is `{head, fill}`, where `fill(reserve)` writes the heap into
  * the array that `reserve(size)` returns, so that it is never copied twice.
+ *
+ * Linking looks up the same functions in the same order every time. Without a snapshot, the answers are pushed onto
+ * `addresses`, to be saved beside it.
  */
-export async function startInterpreter({ folder, read, snapshot, stderr = () => {} }) {
+export async function startInterpreter({ folder, read, snapshot, addresses, stderr = () => {} }) {
   // Pyodide decides what it is running on as it is imported, so the caller must have set that up by now.
   const { loadPyodide } = await import("./pyodide.mjs");
   const [core, sdk] = await Promise.all([read("pydantic_core.wasm"), read("sdk.zip")]);
+  const known = snapshot ? [...new Uint32Array(new Uint8Array(await read("addresses.bin")).buffer)].reverse() : [];
   capMemory();
+
+  function findFunction(search) {
+    const address = known.length ? known.pop() : search();
+    addresses?.push(address);
+    return address;
+  }
 
   // Linked before anything is allocated, the library has the addresses that the snapshot remembers.
   function linkCore(module) {
-    module.preloadedWasm[PYDANTIC_CORE] = module.loadWebAssemblyModule(core, { allowUndefined: true }, PYDANTIC_CORE);
+    module.preloadedWasm[PYDANTIC_CORE] = module.loadWebAssemblyModule(core, {}, PYDANTIC_CORE);
     module.FS.writeFile(PYDANTIC_CORE, "");
   }
 
   async function createPyodideModule(settings) {
     settings.preRun.push(linkCore);
-    const module = await createEmscriptenModule(settings);
+    const module = await createEmscriptenModule(Object.assign(settings, { findFunction }));
+    addresses = undefined;
     module.FS.writeFile("/lib/sdk.zip", sdk, { canOwn: true });
     snapshot?.fill((size) => {
       module.growMemory(size);

@@ -13,7 +13,7 @@ function readInto(source, bytes) {
 }
 
 function openSnapshot() {
-  const file = Deno.openSync(`${folder}snapshot.bin`);
+  const file = Deno.openSync("snapshot.bin");
   const head = new Uint8Array(heapOffset(readInto(file, new Uint8Array(8))));
   file.seekSync(0, Deno.SeekMode.Start);
   readInto(file, head);
@@ -35,7 +35,7 @@ function readRequest() {
 poseAsBareEngine();
 const runner = new Runner(await startInterpreter({ folder, read, snapshot: openSnapshot() }));
 // The engine compiles WebAssembly on first use, which no snapshot holds. Pay for that while nobody is waiting.
-runner.rehearse("warm_up");
+if (Deno.args.includes("warm-up")) runner.rehearse("warm_up");
 writeLine({ kind: "ready" });
 
 const { job, caps } = readRequest();

@@ -1,10 +1,11 @@
-// Makes the snapshot and pytest's bytecode. Writes a line of their sizes, by file name, and then their bytes.
+// Makes the snapshot and the files that go with it. Writes a line of their sizes, by file name, and then their bytes.
 import { folder, poseAsBareEngine, read, write, writeLine } from "./deno.mjs";
 import { startInterpreter } from "./interpreter.mjs";
 import { Runner } from "./runner.mjs";
 
 poseAsBareEngine();
-const pyodide = await startInterpreter({ folder, read, stderr: console.error });
+const addresses = [];
+const pyodide = await startInterpreter({ folder, read, addresses, stderr: console.error });
 pyodide.runPython("import sys; sys.path.append('/lib/sdk.zip'); import _guest.setup; _guest.setup.prepare()");
 const snapshot = pyodide.makeMemorySnapshot();
 
@@ -17,9 +18,12 @@ const runner = new Runner(pyodide);
 await runner.prepareFor({ role: "tests" }, (name) => (name === "pytest.bin" ? new Uint8Array() : read(name)));
 runner.rehearse("pytest", insistOnSuccess);
 pyodide.runPython("import _guest.bytecode; _guest.bytecode.save()");
-const bytecode = pyodide.FS.readFile("/lib/pytest.bin");
 
-writeLine({ "snapshot.bin": snapshot.length, "pytest.bin": bytecode.length });
-write(snapshot);
-write(bytecode);
+const files = {
+  "snapshot.bin": snapshot,
+  "addresses.bin": new Uint8Array(new Uint32Array(addresses).buffer),
+  "pytest.bin": pyodide.FS.readFile("/lib/pytest.bin"),
+};
+writeLine(Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, bytes.length])));
+Object.values(files).forEach(write);
 Deno.exit(0);

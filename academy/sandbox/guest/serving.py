@@ -132,7 +132,6 @@ def _as_read_from_a_pipe(text: str) -> list[str]:
 
 
 def _parse(line: str) -> dict[str, Any]:
-    # Python's parser recurses, and a line may be nested deeply enough to overflow the engine's stack.
     try:
         message = from_json(line)
     except ValueError:

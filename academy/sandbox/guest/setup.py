@@ -15,6 +15,8 @@ _PRELOADED = (
     *("mcp", "mcp.server", "mcp.types", "mcp.server.mcpserver.exceptions", "mcp.server.lowlevel"),
     *("csv", "dataclasses", "decimal", "difflib", "secrets", "statistics", "textwrap", "uuid", "zoneinfo"),
 )
+# Enough for a whole Check. What little garbage it leaves goes with its process.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def prepare() -> None:
@@ -27,8 +29,9 @@ def prepare() -> None:
         importlib.import_module(name)
 
     # These import the SDK, which needs the stand-ins.
-    from . import serving, threads
+    from . import nesting, serving, threads
 
+    nesting.install()
     threads.install()
     serving.install()
     missing.install()
@@ -37,6 +40,7 @@ def prepare() -> None:
     bytecode.forget()
     gc.collect()
     gc.freeze()  # Or the first full collection in every process would walk the whole SDK.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
 
 
 def _use_virtual_loop() -> None:

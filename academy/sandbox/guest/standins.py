@@ -125,6 +125,8 @@ def install() -> None:
     for name, members in _MODULES.items():
         module = sys.modules[name] = ModuleType(name)
         vars(module).update(members)
+    # Every new server tries to import rich. This way it learns at once, with no search, that there is none.
+    sys.modules["rich"] = None  # type: ignore[assignment]
     _import_pydantic_core()
 
 

@@ -15,7 +15,7 @@ _UNUSED_PLUGINS = (
     *("setuponly", "setupplan", "stepwise", "terminalprogress", "threadexception", "unraisableexception"),
 )
 _OPTIONS = (
-    *("--capture=sys", "--tb=no", "--no-header", "--no-summary", "--noconftest", "--import-mode=importlib"),
+    *("--capture=no", "--tb=no", "--no-header", "--no-summary", "--noconftest", "--import-mode=importlib"),
     *(f"--rootdir={faults.APP}", f"--config-file={os.devnull}", "--disable-plugin-autoload"),
     *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
 )
@@ -65,8 +65,6 @@ class _Reporter:
             name = item.nodeid.partition("::")[2]
             result = {"name": name, "outcome": self._outcome, "message": self._message[:_LONGEST_MESSAGE]}
             host.emit("test", json.dumps(result, ensure_ascii=False), line=self._line)
-            for section, text in report.sections:
-                host.write("output" if "stdout" in section else "log", text)
         return report
 
 

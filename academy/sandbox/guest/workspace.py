@@ -101,14 +101,17 @@ def lay_out(files: Mapping[str, str]) -> None:
     _forget_modules()
     os.chdir("/")
     for folder in _SCRATCH_FOLDERS:
-        _empty(Path(folder))
+        _empty(folder)
     _files.clear()
     for name, text in files.items():
-        path = Path(APP, name)
+        path = f"{APP}/{name}"
         if "/" in name:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode(errors="replace"))
-        _files[str(path)] = text
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+        # The plain system calls cost a fraction of what pathlib does, which shows over ten plans.
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o644)
+        os.write(descriptor, text.encode(errors="replace"))
+        os.close(descriptor)
+        _files[path] = text
     os.chdir(APP)
 
 
@@ -125,7 +128,7 @@ def execute(module: ModuleType) -> None:
 
 
 def _forget_modules() -> None:
-    names = {Path(path).relative_to(APP).parts[0].removesuffix(".py") for path in _files}
+    names = {path.removeprefix(f"{APP}/").partition("/")[0].removesuffix(".py") for path in _files}
     for name in names:
         module = sys.modules.get(name)
         if module is not None and hasattr(module, "__path__"):
@@ -138,14 +141,14 @@ def _forget_modules() -> None:
         del sys.path_importer_cache[folder]
 
 
-def _empty(folder: Path) -> None:
+def _empty(folder: str) -> None:
     try:
         entries = list(os.scandir(folder))
     except OSError:
-        folder.mkdir(parents=True)
+        Path(folder).mkdir(parents=True)
         return
     for entry in entries:
         if entry.is_dir(follow_symlinks=False):
             shutil.rmtree(entry, ignore_errors=True)
         else:
-            Path(entry).unlink()
+            os.unlink(entry)  # noqa: PTH108
