@@ -28,8 +28,8 @@ def test_replies_go_to_stdout_and_prints_to_stderr(wire, tmp_path):
     assert "debug\\x1b" in err
 
 
-def test_lines_may_overlap(wire):
-    data = f"{call(n=5).text}\n{call(request_id=2).text}\n".encode()
+def test_lines_may_overlap_and_come_as_utf_16(wire):
+    data = f"{call(n=5).text}\n{call(request_id=2).text}\n".encode("utf-16")
     replies, _ = wire(tool("import time; time.sleep(n)"), data, "--no-wait")
     assert [reply["id"] for reply in replies] == [2, 1]
 

@@ -1,5 +1,6 @@
 """`academy wire`: JSON-RPC lines in, the sandboxed server's replies out."""
 
+import codecs
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -90,9 +91,16 @@ class Command(BaseCommand):
 
 def _read_lines(stdin: TextIO) -> list[str]:
     """Read bytes where there are any, so that a line which is not UTF-8 reaches the server as it is."""
-    text = stdin.buffer.read().decode(errors="surrogateescape") if hasattr(stdin, "buffer") else stdin.read()
+    text = _decode(stdin.buffer.read()) if hasattr(stdin, "buffer") else stdin.read()
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
     return lines if lines[-1] else lines[:-1]
+
+
+def _decode(data: bytes) -> str:
+    # Windows PowerShell saves text as UTF-16.
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    return data.decode(errors="surrogateescape")
 
 
 def _limits_for(lines: list[str]) -> Limits:
