@@ -11,7 +11,7 @@ from django.db import DatabaseError
 
 from academy.site import database
 
-_APPS_WITH_DATA = {"academy.accounts", "academy.progress", "academy.reports", "academy.studio", "academy.tutor"}
+_APPS_WITH_DATA = {"academy.accounts", "academy.progress", "academy.studio", "academy.tutor"}
 _OTHER_COMMANDS_WITH_DATA = {"changepassword", "clearsessions", "createsuperuser", "dumpdata", "loaddata", "runserver"}
 _COMMANDS_ON_THE_SCHEMA = {"dbshell", "doctor", "makemigrations", "migrate", "shell", "showmigrations", "sqlmigrate"}
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -51,9 +52,11 @@ def check_attempt(
     now: datetime,
     ticket: str | None = None,
     base_version: int | None = None,
+    judge: Callable[[str], Verdict] | None = None,
 ) -> CheckOutcome:
     """Grade `source` and commit the attempt. `key` identifies the request, and `base_version` is as in `save_draft`.
 
+    `judge` takes the place of the grader, for a caller that already has the code's verdict.
     Raises NoLivesError, with the draft saved, when the Check could cost a life and none is left.
     """
     files = lesson.exercise
@@ -79,7 +82,7 @@ def check_attempt(
         raise NoLivesError(lives)
 
     # No transaction is open here: a slow sandbox must not hold up anyone's writes.
-    verdict = grader.grade(files, source, ticket=ticket)
+    verdict = judge(source) if judge else grader.grade(files, source, ticket=ticket)
     if verdict.status == "unavailable":
         return CheckOutcome(verdict, None, 0, lives, draft)
 

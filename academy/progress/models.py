@@ -32,9 +32,10 @@ class Attempt(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "key"], name="one_attempt_per_request")]
         indexes = [
-            models.Index(fields=["lesson_id", "ordinal", "passed"], name="attempt_lesson"),
+            models.Index(fields=["lesson_id", "ordinal", "passed", "practice", "user"], name="attempt_lesson"),
             models.Index(fields=["user", "created_at"], name="attempt_user_time"),
             models.Index(fields=["created_at"], name="attempt_time"),
+            models.Index(fields=["day", "user", "lesson_id", "passed"], name="attempt_day"),
         ]
 
     def __str__(self) -> str:
@@ -91,7 +92,7 @@ class Answer(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["user", "lesson_id", "question_id"], name="answer_user"),
-            models.Index(fields=["lesson_id", "question_id", "first"], name="answer_question"),
+            models.Index(fields=["lesson_id", "question_id", "first", "correct", "user"], name="answer_question"),
         ]
 
     def __str__(self) -> str:
@@ -152,7 +153,7 @@ class Completion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id"], name="one_completion")]
-        indexes = [models.Index(fields=["lesson_id", "created_at"], name="completion_lesson")]
+        indexes = [models.Index(fields=["lesson_id", "user", "created_at"], name="completion_lesson")]
 
     def __str__(self) -> str:
         return f"Completion of {self.lesson_id}"
@@ -182,6 +183,7 @@ class XpAward(models.Model):
     class Meta:
         verbose_name = "XP award"
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "reason", "item"], name="pay_once")]
+        indexes = [models.Index(fields=["day", "user", "lesson_id", "reason"], name="xp_day")]
 
     def __str__(self) -> str:
         return f"{self.amount} XP for {self.lesson_id}"

@@ -1,10 +1,22 @@
 """The routes under reports/."""
 
 from django.urls import include, path
-from django.views.generic import RedirectView
+
+from academy.reports.pages import funnel, gradebook, learner, lesson, lessons, overview, regrade, stuck
 
 urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="cohorts"), name="reports"),
+    path("", overview.overview, name="reports"),
+    path("funnel/", funnel.funnel, name="report_funnel"),
+    path("gradebook/", gradebook.gradebook, name="report_gradebook"),
+    path("stuck/", stuck.stuck, name="report_stuck"),
+    path("learners/<int:user_id>/", learner.learner, name="report_learner"),
+    path("attempts/<int:attempt_id>/", learner.attempt, name="report_attempt"),
+    path("lessons/", lessons.lessons, name="report_lessons"),
+    path("lessons/<str:lesson_id>/", lesson.lesson, name="report_lesson"),
+    path("lessons/<str:lesson_id>/regrade/", regrade.preview, name="report_regrade"),
+    path("lessons/<str:lesson_id>/regrade/grade/", regrade.grade_more, name="report_regrade_grade"),
+    path("lessons/<str:lesson_id>/regrade/apply/", regrade.apply, name="report_regrade_apply"),
+    path("problems/<int:report_id>/resolve/", lesson.resolve_problem, name="report_resolve_problem"),
     path("cohorts/", include("academy.reports.cohorts.urls")),
     path("people/", include("academy.reports.people.urls")),
 ]

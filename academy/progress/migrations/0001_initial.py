@@ -353,13 +353,13 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["user", "lesson_id", "question_id"], name="answer_user"),
-                    models.Index(fields=["lesson_id", "question_id", "first"], name="answer_question"),
+                    models.Index(fields=["lesson_id", "question_id", "first", "correct", "user"], name="answer_question"),
                 ],
             },
         ),
         migrations.AddIndex(
             model_name="attempt",
-            index=models.Index(fields=["lesson_id", "ordinal", "passed"], name="attempt_lesson"),
+            index=models.Index(fields=["lesson_id", "ordinal", "passed", "practice", "user"], name="attempt_lesson"),
         ),
         migrations.AddIndex(
             model_name="attempt",
@@ -369,13 +369,21 @@ class Migration(migrations.Migration):
             model_name="attempt",
             index=models.Index(fields=["created_at"], name="attempt_time"),
         ),
+        migrations.AddIndex(
+            model_name="attempt",
+            index=models.Index(fields=["day", "user", "lesson_id", "passed"], name="attempt_day"),
+        ),
+        migrations.AddIndex(
+            model_name="xpaward",
+            index=models.Index(fields=["day", "user", "lesson_id", "reason"], name="xp_day"),
+        ),
         migrations.AddConstraint(
             model_name="attempt",
             constraint=models.UniqueConstraint(fields=("user", "lesson_id", "key"), name="one_attempt_per_request"),
         ),
         migrations.AddIndex(
             model_name="completion",
-            index=models.Index(fields=["lesson_id", "created_at"], name="completion_lesson"),
+            index=models.Index(fields=["lesson_id", "user", "created_at"], name="completion_lesson"),
         ),
         migrations.AddConstraint(
             model_name="completion",

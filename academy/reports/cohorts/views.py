@@ -1,8 +1,6 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -15,13 +13,13 @@ from academy.content.library import current_library
 from academy.reports.cohorts.forms import AdminCohortForm, AssignmentForm, CohortForm, NewCohortForm
 from academy.reports.cohorts.lookup import cohort_or_404
 from academy.reports.cohorts.slips import public_address
-
-_LEARNERS_PER_PAGE = 100
+from academy.reports.cohorts.tables import cohort_table, roster_table
+from academy.reports.exports import page_or_export
 
 
 @role_required("instructor")
 @require_http_methods(["GET", "HEAD", "POST"])
-def cohort_list(request: HttpRequest) -> HttpResponse:
+def cohort_list(request: HttpRequest) -> HttpResponseBase:
     user = current_user(request)
     form = NewCohortForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
@@ -29,20 +27,20 @@ def cohort_list(request: HttpRequest) -> HttpResponse:
             cohort = Cohort.objects.create(name=form.cleaned_data["name"])
             cohort.instructors.add(user)
         return redirect("cohort", cohort.pk)
-    visible = cohorts_visible_to(user).annotate(size=Count("enrolments")).order_by("name", "pk")
-    context = {"form": form, "cohorts": visible.select_related("membership").prefetch_related("instructors")}
-    return render(request, "reports/cohorts/list.html", context)
+    visible = cohorts_visible_to(user)
+    context = {"form": form, "cohorts": visible}
+    return page_or_export(request, "reports/cohorts/list.html", context, cohort_table(visible))
 
 
 @role_required("instructor")
 @require_safe
-def cohort_detail(request: HttpRequest, cohort_id: int) -> HttpResponse:
+def cohort_detail(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
     return _render_cohort(request, cohort_or_404(request, cohort_id), AssignmentForm())
 
 
 @role_required("instructor")
 @require_POST
-def assign(request: HttpRequest, cohort_id: int) -> HttpResponse:
+def assign(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
     cohort = cohort_or_404(request, cohort_id)
     form = AssignmentForm(request.POST)
     if not form.is_valid():
@@ -88,16 +86,13 @@ def delete(request: HttpRequest, cohort_id: int) -> HttpResponse:
     return redirect("cohorts")
 
 
-def _render_cohort(request: HttpRequest, cohort: Cohort, form: AssignmentForm) -> HttpResponse:
+def _render_cohort(request: HttpRequest, cohort: Cohort, form: AssignmentForm) -> HttpResponseBase:
     library = current_library()
-    enrolments = cohort.enrolments.select_related("user").order_by("user__display_name", "user__email")
-    page = Paginator(enrolments, _LEARNERS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "cohort": cohort,
         "form": form,
         "join_url": public_address(request, reverse("join_cohort", args=[cohort.printed_code])),
         "assignments": [(item, library.course(item.course_id)) for item in cohort.assignments.all()],
-        "page": page,
-        "learners": [(enrolment, cohorts.may_reset_password(enrolment)) for enrolment in page],
+        "size": cohort.enrolments.count(),
     }
-    return render(request, "reports/cohorts/detail.html", context)
+    return page_or_export(request, "reports/cohorts/detail.html", context, roster_table(request, cohort))

@@ -1,7 +1,6 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,20 +11,20 @@ from academy.accounts import grants, links
 from academy.accounts.models import Enrolment, Membership, SignInLink, User
 from academy.accounts.roles import learners, role_required
 from academy.reports.cohorts.slips import slip_for
+from academy.reports.exports import page_or_export
 from academy.reports.people.forms import ROLE_NAMES, GrantForm, RoleForm, SearchForm
-
-_PEOPLE_PER_PAGE = 50
+from academy.reports.people.tables import people_table
 
 
 @role_required("admin")
 @require_safe
-def people(request: HttpRequest) -> HttpResponse:
+def people(request: HttpRequest) -> HttpResponseBase:
     return _render_people(request, GrantForm())
 
 
 @role_required("admin")
 @require_POST
-def grant(request: HttpRequest) -> HttpResponse:
+def grant(request: HttpRequest) -> HttpResponseBase:
     form = GrantForm(request.POST)
     if not form.is_valid():
         return _render_people(request, form)
@@ -91,12 +90,11 @@ def _account_or_404(user_id: int) -> User:
     return get_object_or_404(User, pk=user_id, is_guest=False)
 
 
-def _render_people(request: HttpRequest, form: GrantForm) -> HttpResponse:
+def _render_people(request: HttpRequest, form: GrantForm) -> HttpResponseBase:
     search = SearchForm(request.GET)
-    search.is_valid()
-    found = _accounts(search.cleaned_data.get("q", ""), search.cleaned_data.get("show", ""))
-    page = Paginator(found, _PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "reports/people/list.html", {"form": form, "search": search, "page": page})
+    found = _accounts(search.cleaned_data["q"], search.cleaned_data["show"]) if search.is_valid() else None
+    tables = [] if found is None else [people_table(found)]
+    return page_or_export(request, "reports/people/list.html", {"form": form, "search": search}, *tables)
 
 
 def _accounts(query: str, show: str) -> QuerySet[User]:

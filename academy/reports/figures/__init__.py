@@ -1,0 +1,1 @@
+"""What the reports count. Nothing here knows of requests or HTML."""

@@ -1,0 +1,43 @@
+"""Who keeps failing an exercise."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet, Subquery
+
+from academy.progress.models import Attempt, Completion
+from academy.reports.scope import Scope
+
+FAILURES = 3
+WINDOW = timedelta(days=7)
+
+
+class MostStuck(NamedTuple):
+    attempts: list[Attempt]
+    total: int
+
+
+def stuck_now(scope: Scope) -> QuerySet[Attempt]:
+    """The latest attempt of each learner at each lesson where they are stuck, with `failures`, most first."""
+    since = scope.now - WINDOW
+    same = {"user": OuterRef("user"), "lesson_id": OuterRef("lesson_id")}
+    failed = Attempt.objects.filter(passed=False, created_at__gte=since)
+    # The days say nothing new, but let the database read one short stretch of an index.
+    days = (since.date() - timedelta(days=2), scope.now.date() + timedelta(days=2))
+    groups = scope.work(failed.filter(day__range=days)).values("user", "lesson_id").annotate(count=Count("pk"))
+    latest = groups.filter(count__gte=FAILURES).annotate(latest=Max("pk")).values("latest")
+    count = failed.filter(**same).values("lesson_id").annotate(count=Count("pk")).values("count")
+    return (
+        Attempt.objects.filter(pk__in=latest)
+        .exclude(Exists(Completion.objects.filter(**same)))
+        .annotate(failures=Subquery(count))
+        .filter(lesson_id__in=scope.lesson_ids)
+        .select_related("user")
+        .defer("user__password")
+        .order_by("-failures", "-created_at", "-pk")
+    )
+
+
+def most_stuck(scope: Scope, limit: int) -> MostStuck:
+    stuck = stuck_now(scope)
+    return MostStuck(list(stuck[:limit]), stuck.count())

@@ -1,0 +1,120 @@
+"""The filters above each report, read from the query string."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from academy.accounts.roles import cohorts_visible_to, current_user, is_admin
+from academy.content.library import current_library
+from academy.reports.figures.activity import Period
+from academy.reports.scope import Scope
+
+_USUAL_DAYS = 30
+_MOST_DAYS = 366
+_YEARS = range(2000, 2200)
+
+
+def _choice(label: Any, unknown: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, required=False, error_messages={"invalid_choice": unknown})
+
+
+class _DayField(forms.DateField):
+    default_error_messages = {"invalid": _("Write a date as year, month and day, such as 2026-03-31.")}
+
+    def __init__(self, label: Any) -> None:
+        widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+        # Only this form, since 03/04 is a different day in each language.
+        super().__init__(label=label, required=False, input_formats=["%Y-%m-%d"], widget=widget)
+
+    def validate(self, value: date | None) -> None:
+        if value and value.year not in _YEARS:
+            raise forms.ValidationError(self.error_messages["invalid"])
+
+
+class CohortFilter(forms.Form):
+    cohort = _choice(_("Cohort"), _("You have no such cohort. Choose one from the list."))
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request.GET.dict())
+        self.viewer, self.library = current_user(request), current_library()
+        self._cohorts = {str(cohort.pk): cohort for cohort in cohorts_visible_to(self.viewer)}
+        everyone = _("All learners") if is_admin(self.viewer) else _("All my cohorts")
+        self._offer("cohort", {"": everyone} | {key: cohort.name for key, cohort in self._cohorts.items()})
+
+    def scope(self) -> Scope:
+        course_id = self.cleaned_data.get("course")
+        course = self.library.course(course_id) if course_id else None
+        return Scope(self.viewer, self.library, timezone.now(), course, self._cohorts.get(self.cleaned_data["cohort"]))
+
+    def _offer(self, name: str, choices: dict[str, Any]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = list(choices.items())
+
+    def _assume(self, name: str, value: str) -> None:
+        """Fill an empty field, so that the form shows what the report really covers."""
+        self.data = {**self.data, name: self.data.get(name) or value}
+
+
+class CourseFilter(CohortFilter):
+    course = _choice(_("Course"), _("There is no such course. Choose one from the list."))
+
+    field_order = ["q", "course", "cohort"]
+    needs_course = False
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        titles: dict[str, Any] = {course.id: course.title.to(get_language()) for course in self.library.courses}
+        if self.needs_course and titles:
+            self._assume("course", next(iter(titles)))
+            self._offer("course", titles)
+        else:
+            self._offer("course", {"": _("All courses")} | titles)
+
+
+class FunnelFilter(CourseFilter):
+    needs_course = True
+
+
+class GradebookFilter(CourseFilter):
+    q = forms.CharField(label=_("Name or email"), required=False, max_length=254, widget=forms.SearchInput)
+    sort = forms.ChoiceField(
+        required=False,
+        widget=forms.HiddenInput,
+        choices={sign + key: key for key in ("name", "completed", "seen") for sign in ("", "-")},
+        error_messages={"invalid_choice": _("The gradebook sorts by name, completed or seen.")},
+    )
+
+
+class OverviewFilter(CourseFilter):
+    since = _DayField(_("First day"))
+    until = _DayField(_("Last day"))
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        until = self.cleaned_data["until"] or timezone.localdate()
+        since = self.cleaned_data["since"] or until - timedelta(days=_USUAL_DAYS - 1)
+        self.period = Period(since, until)
+        self._assume("since", since.isoformat())
+        self._assume("until", until.isoformat())
+        if since > until:
+            self.add_error("since", _("The first day comes after the last day."))
+        elif (until - since).days >= _MOST_DAYS:
+            self.add_error("since", _("Choose a period of one year at most."))
+
+
+class TimelineFilter(forms.Form):
+    lesson = _choice(_("Lesson"), _("This learner has no work in that lesson. Choose one from the list."))
+    show = forms.ChoiceField(label=_("Show"), required=False, choices={"": _("Everything"), "checks": _("Checks only")})
+
+    def __init__(self, request: HttpRequest, lessons: dict[str, str]) -> None:
+        super().__init__(request.GET)
+        field = self.fields["lesson"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [("", _("All lessons")), *lessons.items()]

@@ -1,0 +1,109 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, ngettext
+from django.utils.translation import gettext as _
+
+from academy.accounts.models import User
+from academy.content.records import Course, Lesson
+from academy.reports import cells
+from academy.reports.exports import page_or_export
+from academy.reports.figures.gradebook import Line, Mark, ranked_learners, with_marks
+from academy.reports.filters import GradebookFilter
+from academy.reports.pages.filtering import filtered_report
+from academy.reports.pages.stuck import stuck_summary
+from academy.reports.scope import Scope
+from academy.reports.tables import Column, Table, number
+
+_PER_PAGE = 25
+
+
+@filtered_report(GradebookFilter)
+def gradebook(request: HttpRequest, form: GradebookFilter) -> HttpResponseBase:
+    scope = form.scope()
+    learners = ranked_learners(scope, search=form.cleaned_data["q"], sort=form.cleaned_data["sort"])
+
+    def load(stretch: QuerySet[User]) -> Iterator[Line]:
+        # Given a slice, the database would work out everyone's marks before it cut one page from them.
+        page = learners.filter(pk__in=stretch.values("pk")) if stretch.query.is_sliced else stretch
+        return with_marks(scope, page)
+
+    table = Table("gradebook", _("Gradebook"), _columns(scope), learners, _PER_PAGE, load)
+    context = {"form": form, "scope": scope, "stuck": stuck_summary(scope)}
+    return page_or_export(request, "reports/gradebook.html", context, table)
+
+
+def _columns(scope: Scope) -> list[Column[Line]]:
+    total = len(scope.lessons)
+    columns: list[Column[Line]] = [
+        *cells.learner_columns(lambda line: line.learner, sort="name"),
+        number(
+            _("Completed"),
+            lambda line: line.completed,
+            _("Lessons completed, of those now in the chosen course or courses."),
+            html=lambda line: _out_of(line.completed, total),
+            sort="completed",
+        ),
+        number(_("Lessons"), lambda _line: total, on_screen=False),
+    ]
+    if scope.course:
+        columns += [column for lesson in scope.lessons for column in _lesson_columns(scope, lesson)]
+    else:
+        columns += [_course_column(scope, course) for course in scope.library.courses]
+    return [*columns, cells.last_seen_column(lambda line: line.learner, sort="seen")]
+
+
+def _course_column(scope: Scope, course: Course) -> Column[Line]:
+    title = course.title.to(get_language())
+    query = {"course": course.id} | ({"cohort": str(scope.cohort.pk)} if scope.cohort else {})
+    return number(
+        title,
+        lambda line: line.courses[course.id],
+        html=lambda line: _out_of(line.courses[course.id], len(course.lessons)),
+        heading=_wrapped(reverse("report_gradebook", query=query), title),
+    )
+
+
+def _lesson_columns(scope: Scope, lesson: Lesson) -> list[Column[Line]]:
+    title = lesson.title.to(get_language())
+    completed, trying, untouched = _("Completed"), _("Not passed yet"), _("Not completed")
+
+    def status(mark: Mark) -> str:
+        return completed if mark.completed_on else trying if mark.checks else untouched
+
+    def html(line: Line) -> SafeString:
+        mark = line.marks[lesson.id]
+        if mark == Mark():
+            return format_html('<span class="mark">–<span class="visually-hidden"> {}</span></span>', untouched)
+        checks = ngettext("%(count)s check", "%(count)s checks", mark.checks) % {"count": mark.checks}
+        return format_html(
+            '<a class="mark mark-{}" href="{}#timeline"><span class="visually-hidden">{} </span>{}{}</a>',
+            "done" if mark.completed_on else "trying",
+            reverse("report_learner", args=[line.learner.pk], query={"lesson": lesson.id}),
+            status(mark),
+            cells.shown(mark.completed_on) if mark.completed_on else "",
+            format_html("<span>{}</span>", checks) if mark.checks else "",
+        )
+
+    heading = _wrapped(cells.lesson_url(lesson.id, scope.cohort), f"{lesson.position}. {title}")
+    column: Column[Line] = Column(title, lambda line: status(line.marks[lesson.id]), on_screen=False)
+    return [
+        replace(column, html=html, heading=heading, on_screen=True),
+        replace(column, label=f"{title}: {_('date')}", value=lambda line: line.marks[lesson.id].completed_on),
+        replace(column, label=f"{title}: {_('checks')}", value=lambda line: line.marks[lesson.id].checks),
+    ]
+
+
+def _wrapped(url: str, title: str) -> SafeString:
+    return format_html('<a class="long-heading" href="{}">{}</a>', url, title)
+
+
+def _out_of(part: int, whole: int) -> SafeString:
+    tone = "none" if not part else "all" if part == whole else "some"
+    text = _("%(part)s of %(whole)s") % {"part": part, "whole": whole}
+    return format_html('<span class="tally tally-{}">{}</span>', tone, text)

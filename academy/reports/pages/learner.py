@@ -1,0 +1,169 @@
+"""One learner, and one of their attempts. Dates and times are the learner's own."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from operator import attrgetter
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from academy.accounts.roles import cohorts_visible_to, learners_visible_to, role_required
+from academy.content.code import code_html
+from academy.content.library import Library, current_library
+from academy.progress.attempts import attempts_at
+from academy.progress.models import Attempt
+from academy.progress.standing import standing_of, xp_by_day
+from academy.progress.streaks import local_date
+from academy.reports import cells
+from academy.reports.charts import column_chart
+from academy.reports.diffs import hunks_between
+from academy.reports.exports import page_or_export
+from academy.reports.figures.activity import Period
+from academy.reports.figures.history import Effort, Event, efforts_of, timeline_of
+from academy.reports.filters import TimelineFilter
+from academy.reports.pages.filtering import refuse
+from academy.reports.tables import Column, Table, number
+
+_EVENTS_PER_PAGE = 30
+_DAYS_CHARTED = 30
+_NEIGHBOURS = 10
+
+
+@role_required("instructor")
+@require_safe
+def learner(request: HttpRequest, user_id: int) -> HttpResponseBase:
+    person = get_object_or_404(learners_visible_to(request.user), pk=user_id)
+    library, now = current_library(), timezone.now()
+    places = {lesson.id: place for place, lesson in enumerate(library.lessons)}
+    efforts = sorted(efforts_of(person).values(), key=lambda each: places.get(each.lesson_id, len(places)))
+    form = TimelineFilter(request, {each.lesson_id: cells.lesson_title(library, each.lesson_id) for each in efforts})
+    if not form.is_valid():
+        return refuse(request, form)
+
+    today, earned = local_date(now, person.time_zone), xp_by_day(person)
+    days = [(day, earned.get(day, 0)) for day in Period(today - timedelta(days=_DAYS_CHARTED - 1), today).days]
+    events = timeline_of(person, lesson_id=form.cleaned_data["lesson"], checks_only=bool(form.cleaned_data["show"]))
+    context = {
+        "form": form,
+        "learner": person,
+        "cohorts": cohorts_visible_to(request.user).filter(enrolments__user=person),
+        "standing": standing_of(person, now),
+        "completed": sum(each.completed_on is not None and each.lesson_id in places for each in efforts),
+        "lesson_count": len(places),
+        "checks": sum(each.checks for each in efforts),
+        "xp_chart": column_chart(_("XP by day"), [(date_format(day, "j M"), xp) for day, xp in days]),
+    }
+    tables = (_efforts(library, efforts), _days(days), _timeline(library, events))
+    with timezone.override(person.zone):
+        return page_or_export(request, "reports/learner.html", context, *tables)
+
+
+@never_cache
+@role_required("instructor")
+@require_safe
+def attempt(request: HttpRequest, attempt_id: int) -> HttpResponseBase:
+    visible = Attempt.objects.filter(user__in=learners_visible_to(request.user))
+    found = get_object_or_404(visible.select_related("user", "detail"), pk=attempt_id)
+    siblings = attempts_at(found.user, found.lesson_id)
+    history = list(siblings.reverse().values_list("pk", "passed"))
+    place = history.index((found.pk, found.passed))
+    before = siblings.select_related("detail").get(pk=history[place - 1][0]) if place else None
+    library = current_library()
+    lesson = library.lesson(found.lesson_id)
+    files = lesson.exercise if lesson else None
+    # A first attempt is compared with the starter, unless the exercise has changed since.
+    starter = files.starter if files and files.digest == found.exercise_digest else None
+    earlier = before.source if before else starter
+    context = {
+        "attempt": found,
+        "lesson": lesson,
+        "lesson_title": cells.lesson_title(library, found.lesson_id),
+        "number": place + 1,
+        "total": len(history),
+        "neighbours": list(enumerate(history, start=1))[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1],
+        "before": before,
+        "hunks": None if earlier is None else hunks_between(earlier, found.source),
+        "code": mark_safe(code_html(found.source, "python")),
+    }
+    with timezone.override(found.user.zone):
+        return render(request, "reports/attempt.html", context)
+
+
+def _efforts(library: Library, efforts: list[Effort]) -> Table[Effort]:
+    def status(effort: Effort) -> str:
+        return _("Completed") if effort.completed_on else _("Not passed yet") if effort.checks else _("Not completed")
+
+    def status_html(effort: Effort) -> SafeString:
+        tone = "success" if effort.completed_on else "warning" if effort.checks else ""
+        return cells.badge(status(effort), tone)
+
+    def checks_html(effort: Effort) -> SafeString:
+        if effort.latest_attempt_id is None:
+            return cells.shown(0)
+        return cells.link(reverse("report_attempt", args=[effort.latest_attempt_id]), str(effort.checks))
+
+    columns: list[Column[Effort]] = [
+        cells.lesson_column(library, attrgetter("lesson_id")),
+        Column(_("Status"), status, status_html),
+        Column(_("Date"), attrgetter("completed_on")),
+        number(_("Checks"), attrgetter("checks"), html=checks_html),
+        number(_("Failed checks"), attrgetter("failed")),
+        number(_("Hints"), attrgetter("hints")),
+        Column(_("Saw the solution"), attrgetter("saw_solution"), definition=_("Opened it before passing.")),
+    ]
+    return Table("lessons", _("Lessons"), columns, efforts)
+
+
+def _days(days: list[tuple[date, int]]) -> Table[tuple[date, int]]:
+    columns: list[Column[tuple[date, int]]] = [Column(_("Day"), lambda row: row[0]), number("XP", lambda row: row[1])]
+    return Table("days", _("XP by day"), columns, days)
+
+
+def _timeline(library: Library, events: Any) -> Table[Event]:
+    def happened(event: Event) -> tuple[str, str]:
+        return _in_words(event.kind, event.succeeded)
+
+    def detail(event: Event) -> str:
+        if event.kind == "check":
+            return "" if event.succeeded else cells.failing(library.lesson(event.lesson_id), event.detail)
+        return event.detail
+
+    def detail_html(event: Event) -> SafeString:
+        if event.kind != "check":
+            return cells.shown(event.detail)
+        return cells.link(reverse("report_attempt", args=[event.row_id]), detail(event) or _("See the code"))
+
+    def load(rows: Any) -> Iterator[Event]:
+        return map(Event._make, rows.iterator(chunk_size=500))
+
+    columns: list[Column[Event]] = [
+        Column(_("Date"), attrgetter("at")),
+        Column(_("What happened"), lambda event: happened(event)[0], lambda event: cells.badge(*happened(event))),
+        Column(_("Lesson"), lambda event: cells.lesson_title(library, event.lesson_id)),
+        Column(_("Detail"), detail, detail_html),
+    ]
+    return Table("timeline", _("Timeline"), columns, events, _EVENTS_PER_PAGE, load)
+
+
+def _in_words(kind: str, succeeded: bool) -> tuple[str, str]:
+    """An event's name, and the tone of its badge."""
+    match kind:
+        case "check":
+            return (_("Check passed"), "success") if succeeded else (_("Check failed"), "danger")
+        case "answer":
+            return (_("Right answer") if succeeded else _("Wrong answer")), ""
+        case "hint":
+            return _("Opened a hint"), "info"
+        case "solution":
+            return _("Saw the solution"), "warning"
+        case "problem":
+            return _("Reported a problem"), "warning"
+    return _("Completed the lesson"), "accent"

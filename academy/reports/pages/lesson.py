@@ -1,0 +1,143 @@
+"""The health of one lesson."""
+
+from operator import attrgetter, itemgetter
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from academy.accounts.roles import current_user, is_admin, role_required
+from academy.content.library import current_library
+from academy.content.records import Lesson
+from academy.progress.models import ProblemReport
+from academy.progress.problems import resolve_report
+from academy.reports import cells
+from academy.reports.charts import column_chart
+from academy.reports.exports import page_or_export
+from academy.reports.figures.counting import Share
+from academy.reports.figures.health import Health, problems_in, ranked_health
+from academy.reports.figures.mistakes import Behaviour, failures_in, first_answers_in
+from academy.reports.filters import CohortFilter
+from academy.reports.pages.filtering import filtered_report
+from academy.reports.pages.lessons import findings_of, health_columns
+from academy.reports.pages.questions import question_tables
+from academy.reports.scope import Scope
+from academy.reports.tables import Column, Table, number, share
+
+_LAST_BAND = 6
+_PROBLEMS_PER_PAGE = 20
+
+
+@filtered_report(CohortFilter)
+def lesson(request: HttpRequest, form: CohortFilter, lesson_id: str) -> HttpResponseBase:
+    scope = form.scope()
+    found = scope.library.lesson(lesson_id)
+    if found is None:
+        raise Http404
+    [health] = ranked_health(scope, [found.id])
+    failures = scope.kept(failures_in, found.id)
+    questions = question_tables(found, health, scope.kept(first_answers_in, found.id))
+    passes = _passes(health)
+    context = {
+        "form": form,
+        "scope": scope,
+        "lesson": found,
+        "course": scope.library.course(found.course_id),
+        "findings": findings_of(scope, health),
+        "figures": [(column, column.value(health)) for column in health_columns()],
+        "passes_chart": column_chart(passes.title, list(passes.source)),
+        "questions": questions,
+    }
+    tables: list[Table[Any]] = [
+        passes,
+        _scenarios(found, failures.scenarios),
+        _behaviours(found, failures.behaviours),
+        _help(found, health),
+        _problems(request, scope, found),
+        *(question.table for question in questions),
+    ]
+    return page_or_export(request, "reports/lesson.html", context, *tables)
+
+
+@role_required("admin")
+@require_POST
+def resolve_problem(request: HttpRequest, report_id: int) -> HttpResponse:
+    report = get_object_or_404(ProblemReport, pk=report_id)
+    resolve_report(report, by=current_user(request), now=timezone.now())
+    messages.success(request, _("The problem is marked as resolved."))
+    still_there = current_library().lesson(report.lesson_id)
+    return redirect(cells.lesson_url(report.lesson_id) if still_there else "report_lessons")
+
+
+def _passes(health: Health) -> Table[tuple[str, int]]:
+    bands = [(str(checks), health.passes.get(checks, 0)) for checks in range(1, _LAST_BAND)]
+    bands.append((f"{_LAST_BAND}+", sum(count for checks, count in health.passes.items() if checks >= _LAST_BAND)))
+    bands.append((_("None"), health.tried - health.passed.part))
+    columns: list[Column[tuple[str, int]]] = [
+        Column(_("Check that passed"), itemgetter(0)),
+        number(_("Learners"), itemgetter(1)),
+    ]
+    return Table("passes", _("Learners by the check that passed"), columns, bands)
+
+
+def _failed_checks(value: Any) -> Column[Any]:
+    return share(_("Failed checks"), value, _("Of all the checks that failed before their author’s first pass."))
+
+
+def _scenarios(lesson: Lesson, scenarios: list[tuple[str, Share]]) -> Table[tuple[str, Share]]:
+    columns: list[Column[tuple[str, Share]]] = [
+        Column(_("Scenario"), lambda row: cells.scenario_title(lesson, row[0])),
+        _failed_checks(itemgetter(1)),
+    ]
+    return Table("scenarios", _("Scenarios that fail most"), columns, scenarios)
+
+
+def _behaviours(lesson: Lesson, behaviours: list[Behaviour]) -> Table[Behaviour]:
+    def feedback(behaviour: Behaviour) -> str:
+        return behaviour.feedback.to(get_language()).replace("`", "")
+
+    def html(behaviour: Behaviour) -> SafeString:
+        example = reverse("report_attempt", args=[behaviour.example_id])
+        return cells.noted(cells.link(example, cells.failing(lesson, behaviour.signature)), feedback(behaviour))
+
+    columns: list[Column[Behaviour]] = [
+        Column(_("What fails"), lambda behaviour: cells.failing(lesson, behaviour.signature), html),
+        Column(_("Latest feedback"), feedback, on_screen=False),
+        number(_("Learners"), attrgetter("learners"), _("Learners who failed in this way at least once.")),
+        _failed_checks(attrgetter("checks")),
+    ]
+    return Table("behaviours", _("How the failing code behaves"), columns, behaviours)
+
+
+def _help(lesson: Lesson, health: Health) -> Table[tuple[str, int]]:
+    numbers = range(1, len(lesson.page(get_language()).hints_html) + 1)
+    rows = [(_("Hint %(number)s") % {"number": hint}, health.hints.get(hint, 0)) for hint in numbers]
+    columns: list[Column[tuple[str, int]]] = [
+        Column(_("What they opened"), itemgetter(0)),
+        number(_("Learners"), itemgetter(1)),
+    ]
+    return Table("hints", _("Hint use"), columns, [*rows, (_("The solution, before passing"), health.reveals)])
+
+
+def _problems(request: HttpRequest, scope: Scope, lesson: Lesson) -> Table[ProblemReport]:
+    def html(report: ProblemReport) -> SafeString:
+        context = {"report": report, "may_resolve": is_admin(scope.viewer), "csrf_token": get_token(request)}
+        return mark_safe(render_to_string("reports/_problem.html", context))
+
+    columns: list[Column[ProblemReport]] = [
+        *cells.learner_columns(attrgetter("user")),
+        Column(_("Problem"), attrgetter("message"), html),
+        Column(_("Language"), attrgetter("language")),
+        Column(_("Date"), attrgetter("created_at")),
+    ]
+    reports = problems_in(scope).filter(lesson_id=lesson.id)
+    return Table("problems", _("Open problem reports"), columns, reports, _PROBLEMS_PER_PAGE)
