@@ -4,7 +4,8 @@ from pathlib import Path
 
 from academy.content.records import Lesson
 
-# An SVG can hold script, so it must be served under a policy that forbids it.
+# An SVG opened by itself is a document. This keeps it from running script or loading anything.
+IMAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"
 IMAGE_TYPES = {
     ".avif": "image/avif",
     ".gif": "image/gif",

@@ -7,7 +7,8 @@ courses, taken in turn. The whole tree is scanned only as often as fits in about
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -157,6 +158,15 @@ class Library:
             self._scan_seconds = time.thread_time() - started
             self._publish()
             self._scanned_at = time.monotonic()
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """No file is read while the block changes them, so that readers get the old lessons or the new."""
+        with self._lock:
+            try:
+                yield
+            finally:
+                self.refresh()
 
     def look(self) -> None:
         """Notice the likeliest changes, at a cost that does not grow with the library."""

@@ -7,4 +7,5 @@ from academy.site.settings.logs import *
 from academy.site.settings.progress import *
 from academy.site.settings.security import *
 from academy.site.settings.storage import *
+from academy.site.settings.studio import *
 from academy.site.settings.tutor import *

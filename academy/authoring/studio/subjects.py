@@ -1,0 +1,156 @@
+"""A lesson or a course as the studio sees it: what is published, with its draft laid over it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+from filelock import FileLock
+
+from academy.authoring.scaffold import course_directory, next_lesson_directory
+from academy.authoring.studio.errors import StudioError
+from academy.authoring.studio.names import kind_of, language_of
+from academy.authoring.studio.store import Draft, Files, Store, fingerprint
+from academy.content.files import decode, normalize
+from academy.content.folders import page_files, slug_of
+from academy.content.front_matter import is_id, read_front_matter
+from academy.content.library import Library
+from academy.content.records import ContentError
+from academy.content.stamps import entries_of
+from academy.content.text import Text
+
+Kind = Literal["lesson", "course"]
+
+
+@dataclass(frozen=True)
+class Subject:
+    library: Library
+    kind: Kind
+    # A lesson whose id cannot be read, or is another's, goes by its folder's name until it is mended.
+    id: str
+
+    def __post_init__(self) -> None:
+        if not is_id(self.id):
+            raise ValueError(f"{self.id!r} is not an id.")
+
+    @property
+    def store(self) -> Store:
+        return Store(_data_folder() / f"{self.kind}s" / self.id)
+
+    def directory(self) -> Path | None:
+        """Where it is published. Look again after taking the lock, since folders move."""
+        if self.kind == "course":
+            return course_directory(self.library, self.id)
+        if lesson := self.library.lesson(self.id):
+            return lesson.directory
+        served = {lesson.directory for lesson in self.library.lessons}
+        unserved = (each.directory for _, own in self.library.folders() for each in own if each.directory not in served)
+        return next((directory for directory in unserved if slug_of(directory) == self.id), None)
+
+    def exists(self) -> bool:
+        return self.store.has_draft() or self.directory() is not None
+
+    def read(self) -> "Workspace":
+        with locked():
+            directory = self.directory()
+            published = files_in(directory, self.kind) if directory else {}
+            draft = self.store.draft()
+        if directory and self.kind == "lesson":
+            courses = {folder.course.directory: folder.course.id for folder, _ in self.library.folders()}
+            draft.course_id = courses.get(directory.parent, draft.course_id)
+        # A change that has reached the folder by some other way is a change no longer.
+        draft.changes = {name: each for name, each in draft.changes.items() if each.content != published.get(name)}
+        return Workspace(self, directory, published, draft)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """A subject at one moment."""
+
+    subject: Subject
+    directory: Path | None
+    published: Files
+    draft: Draft
+
+    @property
+    def files(self) -> Files:
+        """What publishing now would leave in the folder."""
+        merged = {**self.published, **{name: change.content for name, change in self.draft.changes.items()}}
+        return {name: content for name, content in merged.items() if content is not None}
+
+    @property
+    def pages(self) -> dict[str, str]:
+        """The names of the Markdown files, by language."""
+        return {language: name for name in sorted(self.files) if (language := language_of(name))}
+
+    @cached_property
+    def title(self) -> Text:
+        return titles_in(self.files) or Text(self.subject.id)
+
+    @cached_property
+    def home(self) -> Path:
+        """The folder that it has, or that it would be given."""
+        library, course_id = self.subject.library, self.draft.course_id
+        return self.directory or next_lesson_directory(
+            course_directory(library, course_id) or library.root / course_id, self.subject.id
+        )
+
+    def fingerprint(self, name: str) -> str:
+        return fingerprint(self.files.get(name))
+
+
+@contextmanager
+def locked() -> Iterator[None]:
+    """One change at a time, among threads and processes. It can be nested, and is never held while code runs."""
+    try:
+        _data_folder().mkdir(parents=True, exist_ok=True)
+        with FileLock(_data_folder() / "studio.lock", is_singleton=True):
+            yield
+    except OSError as error:
+        message = _("%(file)s could not be read or written: %(cause)s. Ask an administrator, and then try again.")
+        raise StudioError(message % {"file": error.filename or _("A file"), "cause": error.strerror}) from error
+
+
+def drafted_ids(kind: Kind) -> set[str]:
+    return {path.parent.name for path in _data_folder().glob(f"{kind}s/*/draft.json")}
+
+
+def files_in(directory: Path, kind: Kind) -> Files:
+    found = {path.name: path for path in page_files(directory).values()} if kind == "course" else dict(_walk(directory))
+    return {name: path.read_bytes() for name, path in found.items() if kind_of(name) and path.is_file()}
+
+
+def text_of(content: bytes | None) -> str:
+    """Even from a damaged file, so that it can be mended."""
+    try:
+        return decode(content or b"")
+    except ContentError:
+        return normalize((content or b"").decode(errors="replace"))
+
+
+def titles_in(files: Files) -> Text:
+    titles = {}
+    for name, content in files.items():
+        if language := language_of(name):
+            try:
+                titles[language] = read_front_matter(text_of(content), Path(name)).text("title")
+            except ContentError:
+                continue
+    return Text(**titles)
+
+
+def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+    for entry in entries_of(folder):
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(Path(entry), f"{prefix}{entry.name}/")
+        # The library follows a link only where it stands for a page or one of the exercise's own files.
+        elif not entry.is_symlink() or (not prefix and kind_of(entry.name) != "image"):
+            yield prefix + entry.name, Path(entry)
+
+
+def _data_folder() -> Path:
+    return Path(settings.DATA_DIR) / "studio"

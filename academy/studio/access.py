@@ -1,0 +1,75 @@
+"""Who may use the studio, and what every one of its views does first."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme, urlencode
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from academy.accounts.roles import role_required
+from academy.authoring.checks.runner import Runner
+from academy.authoring.studio.errors import StudioError
+from academy.authoring.studio.store import Signature
+from academy.authoring.studio.subjects import Kind, Subject
+from academy.authoring.studio.writability import obstacle_to_writing
+from academy.content.front_matter import is_id
+from academy.content.library import current_library
+from academy.sandbox.shared import shared_pool
+
+_View = Callable[..., HttpResponse]
+
+
+def studio_view(view: _View) -> _View:
+    """Let in authors and admins, and show them the message of whatever the studio refuses."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return view(request, *args, **kwargs)
+        except StudioError as error:
+            return _refuse(request, str(error))
+
+    return never_cache(role_required("author")(guarded))
+
+
+def subject_or_404(kind: Kind, subject_id: str) -> Subject:
+    if is_id(subject_id) and (subject := Subject(current_library(), kind, subject_id)).exists():
+        return subject
+    raise Http404
+
+
+def signature_for(request: HttpRequest) -> Signature:
+    """Every change needs one, so this is where a read-only studio refuses."""
+    if obstacle_to_writing(current_library()):
+        raise StudioError(_("The studio is read-only here, so nothing was changed."))
+    return Signature(request.user.pk, timezone.now())
+
+
+def runner() -> Runner:
+    return Runner(shared_pool, settings.CACHE_DIR)
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
+def editor_url(subject: Subject, name: str = "") -> str:
+    return reverse(f"studio_{subject.kind}", args=[subject.id]) + (f"?{urlencode({'file': name})}" if name else "")
+
+
+def _refuse(request: HttpRequest, message: str) -> HttpResponse:
+    if wants_json(request):
+        return JsonResponse({"error": message}, status=422)
+    back = request.headers.get("Referer", "")
+    if request.method == "POST" and url_has_allowed_host_and_scheme(back, {request.get_host()}):
+        messages.error(request, message)
+        return redirect(back)
+    return render(request, "studio/refused.html", {"reason": message}, status=422)

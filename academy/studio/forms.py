@@ -1,0 +1,112 @@
+"""Creating and renaming."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
+
+from academy.accounts.models import Assignment
+from academy.authoring.studio.creating import id_is_taken
+from academy.authoring.studio.subjects import Kind, Workspace
+from academy.content.folders import slug_of
+from academy.content.front_matter import MAX_ID_LENGTH, is_id
+from academy.content.library import Library
+from academy.content.text import LANGUAGES, Text
+from academy.progress.models import Answer, Attempt, Completion, Draft
+
+
+def _validate_id(text: str) -> None:
+    if not is_id(text):
+        raise ValidationError(_("Use lower-case letters, digits, hyphens and underscores."))
+
+
+def _course_choices(library: Library) -> list[tuple[str, Text]]:
+    courses = sorted((folder.course for folder, _own in library.folders()), key=lambda course: course.order)
+    return [(course.id, course.title) for course in courses]
+
+
+class _Titled(forms.Form):
+    title_en = forms.CharField(label=_("Title in English"), max_length=200, required=False)
+    title_es = forms.CharField(label=_("Title in Spanish"), max_length=200, required=False)
+
+    def __init__(self, *args: Any, library: Library, language: str, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        self.library = library
+        if isinstance(course := self.fields.get("course"), forms.ChoiceField):
+            course.choices = [(course_id, title.to(language)) for course_id, title in _course_choices(library)]
+
+    @property
+    def title(self) -> Text:
+        return Text(*(self.cleaned_data.get(f"title_{language}", "") for language in LANGUAGES))
+
+
+class _Creation(_Titled):
+    kind: Kind
+
+    id = forms.CharField(
+        label=_("Permanent id"),
+        max_length=MAX_ID_LENGTH,
+        required=False,
+        validators=[_validate_id],
+        help_text=_("It goes in the address and can never change. Leave it empty to make one from the title."),
+        widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
+    )
+
+    def clean(self) -> None:
+        if not self.title and not self.errors:
+            self.add_error("title_en", _("Give it a title in at least one language."))
+        if self.errors:
+            return
+        wanted = self.cleaned_data["id"] or slugify(self.title.to("en"))[:MAX_ID_LENGTH].strip("-_")
+        self.cleaned_data["id"] = wanted
+        if not is_id(wanted):
+            self.add_error("id", _("Use lower-case letters, digits, hyphens and underscores."))
+        elif id_is_taken(self.library, self.kind, wanted) or self._is_remembered(wanted):
+            self.add_error("id", _("This id is in use, or once was. Choose another."))
+
+    def _is_remembered(self, wanted: str) -> bool:
+        """People's records outlive a folder, and must not pass to a stranger that takes its id."""
+        if self.kind == "course":
+            return Assignment.objects.filter(course_id=wanted).exists()
+        return any(model.objects.filter(lesson_id=wanted).exists() for model in (Completion, Attempt, Answer, Draft))
+
+
+class NewCourseForm(_Creation):
+    kind = "course"
+
+
+class NewLessonForm(_Creation):
+    kind = "lesson"
+    field_order = ["course"]
+
+    course = forms.ChoiceField(label=_("Course"))
+    exercise = forms.BooleanField(label=_("Include an exercise"), required=False, initial=True)
+
+
+class RenameForm(_Titled):
+    course = forms.ChoiceField(
+        label=_("Course"), help_text=_("In another course it goes last, and is open to that course's audience.")
+    )
+    slug = forms.CharField(
+        label=_("Folder name"),
+        max_length=MAX_ID_LENGTH,
+        validators=[_validate_id],
+        help_text=_("Only authors see it. Links from other lessons are updated."),
+    )
+
+    def __init__(self, *args: Any, workspace: Workspace, language: str) -> None:
+        initial = {f"title_{each}": getattr(workspace.title, each) for each in LANGUAGES}
+        initial |= {"course": workspace.draft.course_id, "slug": slug_of(workspace.home)}
+        super().__init__(*args, library=workspace.subject.library, language=language, initial=initial)
+        for missing in set(LANGUAGES) - workspace.pages.keys():
+            del self.fields[f"title_{missing}"]
+        if workspace.directory is None:
+            del self.fields["slug"]
+        # So that a form left open changes only what its author typed, and undoes nobody else's rename.
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def changed(self, name: str) -> str:
+        return str(self.cleaned_data[name]) if name in self.changed_data else ""

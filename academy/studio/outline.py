@@ -1,0 +1,102 @@
+"""The rows of the studio's list: each course's lessons, with what needs an author's attention."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from academy.authoring.checks.suite import Selection, check_library
+from academy.authoring.studio.subjects import Subject, Workspace, drafted_ids
+from academy.content.courses import CourseFolder
+from academy.content.folders import LessonFolder, slug_of
+from academy.content.front_matter import is_id
+from academy.content.library import Library
+from academy.content.records import Course, Problem
+from academy.content.text import LANGUAGES, Text
+from academy.progress.problems import open_reports
+
+Shelf = tuple[CourseFolder, list[LessonFolder]]
+
+
+@dataclass(frozen=True)
+class Row:
+    # Empty when the studio cannot open it.
+    id: str
+    title: Text
+    languages: Sequence[str] = LANGUAGES
+    # Zero until it is published.
+    position: int = 0
+    last: bool = False
+    exercise: bool = False
+    draft: bool = False
+    errors: int = 0
+    warnings: int = 0
+    reports: int = 0
+
+    @property
+    def missing_languages(self) -> list[str]:
+        return [language for language in LANGUAGES if language not in self.languages]
+
+
+@dataclass(frozen=True)
+class Section:
+    course: Course
+    own: Row
+    lessons: list[Row]
+
+
+def shelves_of(library: Library) -> list[Shelf]:
+    return sorted(library.folders(), key=lambda shelf: shelf[0].course.order)
+
+
+def drafts_in(library: Library) -> list[Workspace]:
+    subjects = [Subject(library, "lesson", each) for each in sorted(drafted_ids("lesson"))]
+    subjects += [Subject(library, "course", each) for each in sorted(drafted_ids("course"))]
+    return [workspace for subject in subjects if (workspace := subject.read()).draft]
+
+
+def sections_of(library: Library, shelves: Iterable[Shelf], drafts: Sequence[Workspace]) -> Iterator[Section]:
+    """Health comes from the checks that run no code."""
+    reports = Counter(open_reports().values_list("lesson_id", flat=True))
+    drafted = {(each.subject.kind, each.subject.id) for each in drafts}
+    for course_folder, folders in shelves:
+        course = course_folder.course
+        problems = check_library(library, selection=Selection(courses=[course.directory.name]))
+        rows = []
+        for position, folder in enumerate(folders, 1):
+            lesson_id = _id_of(folder, library)
+            row = Row(
+                id=lesson_id,
+                title=folder.lesson(course.id, position).title if folder.header else Text(folder.directory.name),
+                languages=list(folder.pages),
+                position=position,
+                last=position == len(folders),
+                exercise=folder.exercise is not None,
+                draft=("lesson", lesson_id) in drafted,
+                reports=reports[lesson_id],
+                **_counts(each for each in problems if each.file.is_relative_to(folder.directory)),
+            )
+            rows.append(row)
+        rows += [_unpublished(each) for each in drafts if not each.directory and each.draft.course_id == course.id]
+        own = Row(
+            id=course.id if is_id(course.id) else "",
+            title=course.title,
+            draft=("course", course.id) in drafted,
+            **_counts(each for each in problems if each.file.parent == course.directory),
+        )
+        yield Section(course, own, rows)
+
+
+def _id_of(folder: LessonFolder, library: Library) -> str:
+    names = (folder.header.id if folder.header else "", slug_of(folder.directory))
+    found = (name for name in filter(is_id, names) if Subject(library, "lesson", name).directory() == folder.directory)
+    return next(found, "")
+
+
+def _unpublished(workspace: Workspace) -> Row:
+    exercise = "starter.py" in workspace.files
+    return Row(workspace.subject.id, workspace.title, list(workspace.pages), exercise=exercise, draft=True)
+
+
+def _counts(problems: Iterable[Problem]) -> dict[str, int]:
+    severities = Counter(problem.severity for problem in problems)
+    return {"errors": severities["error"], "warnings": severities["warning"]}

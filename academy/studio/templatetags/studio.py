@@ -1,0 +1,36 @@
+from typing import Any
+
+from django import template
+from django.conf import settings
+
+from academy.accounts.models import User
+from academy.authoring.studio.store import Signature
+from academy.authoring.studio.writability import Obstacle, obstacle_to_writing
+from academy.content.library import current_library
+from academy.progress.problems import open_reports
+from academy.studio.access import editor_url
+
+register = template.Library()
+register.filter("editor_url", editor_url)
+
+
+@register.simple_tag
+def writing_obstacle() -> Obstacle | None:
+    return obstacle_to_writing(current_library())
+
+
+@register.inclusion_tag("studio/_read_only.html")
+def read_only_notice() -> dict[str, Any]:
+    return {"obstacle": writing_obstacle(), "folder": settings.LESSONS_DIR}
+
+
+@register.simple_tag
+def open_report_count() -> int:
+    return open_reports().count()
+
+
+@register.filter
+def author_of(signature: Signature) -> str:
+    """Empty once the account has been deleted."""
+    author = User.objects.filter(pk=signature.author_id).first() if signature.author_id else None
+    return author.name if author else ""
