@@ -1,0 +1,10 @@
+import shelf
+from mcp.server import MCPServer
+
+mcp = MCPServer("untitled")
+
+
+@mcp.tool()
+def packets_left(plant: str) -> int:
+    """Count the packets of seeds that are left for one plant."""
+    return shelf.packets.get(plant, 0)

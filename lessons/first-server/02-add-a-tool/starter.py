@@ -1,0 +1,16 @@
+import math
+
+from mcp.server import MCPServer
+
+mcp = MCPServer("paint-shop")
+
+COVERAGE = 12  # Square metres that one can covers with one coat.
+
+
+@mcp.tool()
+def wall_area(width: float, height: float) -> float:
+    """Give a wall's area in square metres, from its sides in metres."""
+    return width * height
+
+
+# Add cans_needed here.

@@ -1,0 +1,11 @@
+from mcp import Client
+from mcp.server import MCPServer
+
+
+async def departures(server: MCPServer, stations: list[str]) -> dict[str, str | None]:
+    board = {}
+    async with Client(server) as client:
+        for station in stations:
+            result = await client.call_tool("next_train", {"station": station})
+            board[station] = None if result.is_error else result.content[0].text
+    return board

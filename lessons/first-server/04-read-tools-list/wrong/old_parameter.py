@@ -1,0 +1,29 @@
+# fails: listed
+# en: The tool has a good name, but its parameter is still `x`. A model reads parameter names too, and sends its
+#     arguments by them.
+# es: La herramienta tiene un buen nombre, pero su parámetro sigue siendo `x`. El modelo también lee esos nombres y
+#     los usa para enviar los argumentos.
+import office
+from mcp.server import MCPServer
+
+mcp = MCPServer("lost-property")
+
+
+@mcp.tool(title="Find lost items")
+def find_items(x: str) -> str:
+    """Search the lost items for a word, such as umbrella."""
+    found = [item for item in office.items if x.lower() in item.lower()]
+    return ", ".join(found) or "Nothing found."
+
+
+@mcp.tool(title="Report a found item")
+def report_item(item: str) -> str:
+    """Record an item that was handed in, such as green hat."""
+    office.items.append(item)
+    return f"Recorded: {item}"
+
+
+def clear_all() -> str:
+    """Staff only. Forget every item."""
+    office.items.clear()
+    return "Cleared."
