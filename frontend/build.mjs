@@ -13,7 +13,9 @@ const { metafile } = await build({
   banner: { js: "/* CodeMirror 6, built from frontend/. Licences: editor.LICENSE.txt */" },
 });
 
-const packages = Object.keys(metafile.inputs).flatMap((path) => path.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+const packages = Object.keys(metafile.inputs).flatMap(
+  (path) => path.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+);
 const licences = [...new Set(packages)].sort().map(async (folder) => {
   const { name, version } = JSON.parse(await readFile(`${folder}/package.json`, "utf8"));
   return `${name} ${version}\n\n${(await readFile(`${folder}/LICENSE`, "utf8")).trim()}\n`;

@@ -1,6 +1,21 @@
 // The site's editor: CodeMirror behind three functions, so that no page depends on its API.
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap, closeCompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentLess, indentMore, isolateHistory, redo, undo } from "@codemirror/commands";
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  closeCompletion,
+} from "@codemirror/autocomplete";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentLess,
+  indentMore,
+  isolateHistory,
+  redo,
+  undo,
+} from "@codemirror/commands";
 import { python, pythonLanguage } from "@codemirror/lang-python";
 import { Language, bracketMatching, defineLanguageFacet, indentOnInput, indentUnit } from "@codemirror/language";
 import { unifiedMergeView } from "@codemirror/merge";
@@ -13,7 +28,12 @@ import { styles } from "./styles.js";
 import { hangingIndent } from "./wrapping.js";
 
 const LANGUAGES = {
-  python: () => [python(), pythonLanguage.data.of({ autocomplete: sdkCompletion }), indentUnit.of("    "), hangingIndent],
+  python: () => [
+    python(),
+    pythonLanguage.data.of({ autocomplete: sdkCompletion }),
+    indentUnit.of("    "),
+    hangingIndent,
+  ],
   markdown: () => new Language(defineLanguageFacet(), markdownParser.configure(GFM)),
   text: () => [],
 };
@@ -38,9 +58,13 @@ function basics({ language = "python", label, describedBy }) {
 /** Typing over a selection, Chromium copies its colours into a style attribute, which the policy refuses and reports. */
 function typeOverSelection(event, view) {
   const { from, to, empty } = view.state.selection.main;
-  if (empty || event.inputType !== "insertText" || !event.data || event.isComposing || view.state.readOnly) return false;
-  const insert = () => view.state.update(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
-  const handled = view.state.facet(EditorView.inputHandler).some((handler) => handler(view, from, to, event.data, insert));
+  if (empty || event.inputType !== "insertText" || !event.data || event.isComposing || view.state.readOnly)
+    return false;
+  const insert = () =>
+    view.state.update(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
+  const handled = view.state
+    .facet(EditorView.inputHandler)
+    .some((handler) => handler(view, from, to, event.data, insert));
   if (!handled) view.dispatch(insert());
   return true;
 }
@@ -50,14 +74,22 @@ function keys(onSubmit) {
   const freeTab = (view) => (closeCompletion(view), view.setTabFocusMode(UNTIL_THE_NEXT_KEY), true);
   const submit = (shift) => () => Boolean(onSubmit) && (onSubmit({ shift }), true);
   return [
-    Prec.highest(keymap.of([{ key: "Escape", run: freeTab }, { key: "Mod-Enter", run: submit(false), shift: submit(true) }])),
+    Prec.highest(
+      keymap.of([
+        { key: "Escape", run: freeTab },
+        { key: "Mod-Enter", run: submit(false), shift: submit(true) },
+      ]),
+    ),
     keymap.of([
       { key: "Tab", run: (view) => acceptCompletion(view) || indentMore(view), shift: indentLess },
       ...closeBracketsKeymap,
       ...defaultKeymap,
       ...historyKeymap,
     ]),
-    EditorView.domEventHandlers({ beforeinput: typeOverSelection, blur: (_event, view) => view.setTabFocusMode(false) }),
+    EditorView.domEventHandlers({
+      beforeinput: typeOverSelection,
+      blur: (_event, view) => view.setTabFocusMode(false),
+    }),
   ];
 }
 
@@ -68,7 +100,8 @@ function revealLine(view, number) {
     read: () => view.lineBlockAt(Math.min(doc.line(Math.min(number, doc.lines)).from, view.state.doc.length)),
     write({ top, bottom }, { scrollDOM }) {
       const { scrollTop, clientHeight } = scrollDOM;
-      if (top < scrollTop || bottom + view.defaultLineHeight > scrollTop + clientHeight) scrollDOM.scrollTop = top - clientHeight / 2;
+      if (top < scrollTop || bottom + view.defaultLineHeight > scrollTop + clientHeight)
+        scrollDOM.scrollTop = top - clientHeight / 2;
     },
   });
 }
@@ -113,12 +146,16 @@ export function createEditor(textarea, options = {}) {
     text: () => view.state.doc.toString(),
     /** Replaces the text in one step that undo takes back, unless `forget` asks for an empty history. */
     setText(text, { forget = false } = {}) {
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text }, annotations: isolateHistory.of("full") });
+      view.dispatch({
+        changes: { from: 0, to: view.state.doc.length, insert: text },
+        annotations: isolateHistory.of("full"),
+      });
       if (!forget) return;
       view.dispatch({ effects: undoable.reconfigure([]) });
       view.dispatch({ effects: undoable.reconfigure(history()) });
     },
-    insert: (text) => view.dispatch(view.state.replaceSelection(text), { userEvent: "input.type", scrollIntoView: true }),
+    insert: (text) =>
+      view.dispatch(view.state.replaceSelection(text), { userEvent: "input.type", scrollIntoView: true }),
     /** One of "indent", "dedent", "undo" and "redo". */
     command: (name) => COMMANDS[name](view),
     /** Shows each `{line, message}` until the text next changes. */
@@ -138,7 +175,11 @@ export function createEditor(textarea, options = {}) {
 
 /** Shows `text`, highlighted and read-only, in `parent`. Options: `language` and `label`. */
 export function createViewer(parent, text, options, extensions = []) {
-  const view = new EditorView({ parent, doc: text, extensions: [basics(options), EditorState.readOnly.of(true), extensions] });
+  const view = new EditorView({
+    parent,
+    doc: text,
+    extensions: [basics(options), EditorState.readOnly.of(true), extensions],
+  });
   // A phone would otherwise open its keyboard.
   view.contentDOM.inputMode = "none";
   return { destroy: () => view.destroy() };

@@ -54,7 +54,7 @@ def respond(request: HttpRequest, lesson: Lesson, result: Result, **more: Any) -
     if request.method == "POST" and request.accepts("text/html"):
         return _whole_page(request, lesson, result, context)
     scenarios = result.verdict.scenarios if result.verdict else ()
-    faults = [result.verdict and result.verdict.fault, *(each.fault for each in scenarios if not each.passed)]
+    faults = [result.verdict.fault if result.verdict else None, *(each.fault for each in scenarios if not each.passed)]
     reply = {
         "status": result.status,
         "ranOn": result.ran_on,

@@ -15,7 +15,11 @@ let session = null;
 
 async function takeTurn(current, call, signal) {
   const post = (url, more) => request(url + location.search, { ...current, ...call, ...more }, { signal });
-  const reply = await activity.run(() => post(root.dataset.jobUrl), (more) => post(root.dataset.turnUrl, more), signal);
+  const reply = await activity.run(
+    () => post(root.dataset.jobUrl),
+    (more) => post(root.dataset.turnUrl, more),
+    signal,
+  );
   desk.mark(current.source, reply);
   results.dataset.ranOn = reply.ranOn;
   return reply;
@@ -82,7 +86,8 @@ function showOffers(html) {
   offers.innerHTML = html;
   for (const field of offers.querySelectorAll("[data-field]")) field.value = typed.get(keyOf(field)) || field.value;
   const all = [...offers.querySelectorAll(".offer")];
-  const offer = all.find(({ dataset }) => dataset.offer === opened) ?? (root.querySelector(".offer[open]") ? null : all[0]);
+  const offer =
+    all.find(({ dataset }) => dataset.offer === opened) ?? (root.querySelector(".offer[open]") ? null : all[0]);
   if (offer) offer.open = true;
   if (hadFocus) (offer?.querySelector("button") ?? results).focus();
 }

@@ -25,7 +25,10 @@ export class Activity {
     this.#bar = element.querySelector("progress");
     this.#stop = root.querySelector("[data-stop]");
     this.#stop.addEventListener("click", () => this.#abort.abort());
-    this.#sandbox = new BrowserSandbox(this.words.runtimeUrl, (fraction) => ((this.#bar.value = fraction), this.#show()));
+    this.#sandbox = new BrowserSandbox(
+      this.words.runtimeUrl,
+      (fraction) => ((this.#bar.value = fraction), this.#show()),
+    );
 
     // The runtime is large, so it waits for the page, and for a press where data is being saved.
     const load = () => navigator.connection?.saveData || this.#sandbox.load();
@@ -54,8 +57,8 @@ export class Activity {
 
   /** Runs `await getJob()` in the browser and posts its events, or else posts a ticket for the server's queue. */
   async run(getJob, post, signal) {
-    await this.#waitForSandbox(signal);
-    const events = this.#sandbox.state === "ready" && (await this.#sandbox.run(await getJob(), signal));
+    const free = await this.#waitForSandbox(signal);
+    const events = free && (await this.#sandbox.run(await getJob(), signal));
     return events ? post({ events: JSON.stringify(events) }) : this.queued((ticket) => post({ ticket }));
   }
 
@@ -91,12 +94,14 @@ export class Activity {
     announcer.textContent = `${announcer.dataset.announcer} ${++this.#announcements}: ${text.replace(/\s+/g, " ").trim()}`;
   }
 
-  #waitForSandbox(signal) {
-    return new Promise((resolve, reject) => {
+  async #waitForSandbox(signal) {
+    const claimed = await new Promise((resolve, reject) => {
       const timer = setTimeout(resolve, this.#slow ? 0 : PATIENCE_MS);
       signal.addEventListener("abort", () => (clearTimeout(timer), reject(signal.reason)));
-      this.#sandbox.load().then(() => (clearTimeout(timer), resolve()));
-    }).then(() => (this.#slow = this.#sandbox.state === "loading"));
+      this.#sandbox.claim().then(() => (clearTimeout(timer), resolve(true)));
+    });
+    this.#slow = this.#sandbox.state === "loading";
+    return claimed && this.#sandbox.state === "ready";
   }
 
   #setDoing(doing) {

@@ -166,7 +166,10 @@ export class Draft {
 
   #save(more = {}) {
     const send = async (fields) => {
-      const options = { keepalive: fields.source.length < KEEPALIVE_CHARACTERS, signal: AbortSignal.timeout(REQUEST_MS) };
+      const options = {
+        keepalive: fields.source.length < KEEPALIVE_CHARACTERS,
+        signal: AbortSignal.timeout(REQUEST_MS),
+      };
       return { draft: await request(this.#url, { ...fields, ...more }, options) };
     };
     return this.#write(send, this.#text);

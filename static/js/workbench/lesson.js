@@ -18,12 +18,14 @@ let scenarios = null;
 // A Check that got no reply is sent again under the same key, so that it cannot count twice.
 let checkKey = randomId();
 
+async function loadScenarios(signal) {
+  return (scenarios ??= await request(root.dataset.jobUrl, null, { signal }));
+}
+
 async function run(source, signal) {
-  const getJob = async () => {
-    scenarios ??= await request(root.dataset.jobUrl, null, { signal });
-    return { ...scenarios.job, source };
-  };
-  const post = (fields) => request(runButton.formAction, { source, digest: scenarios?.digest ?? "", ...fields }, { signal });
+  const getJob = async () => ({ ...(await loadScenarios(signal)).job, source });
+  const post = (fields) =>
+    request(runButton.formAction, { source, digest: scenarios?.digest ?? "", ...fields }, { signal });
   const reply = await activity.run(getJob, post, signal);
   if (reply.digest !== scenarios?.digest) scenarios = null;
   return reply;
@@ -57,11 +59,20 @@ async function press(mode) {
 
 function show(reply, source) {
   // What the learner had opened stays open, since they are likely to be watching it change.
-  const opened = [...body.querySelectorAll("[data-scenario]:has(.wire-raw[open])")].map(({ dataset }) => dataset.scenario);
-  // htmx moves the header's XP and lives to their place, and wires up the question that restores a life.
-  window.htmx.swap(body, reply.html, { swapStyle: "innerHTML", settleDelay: 0 });
+  const opened = [...body.querySelectorAll("[data-scenario]:has(.wire-raw[open])")].map(
+    ({ dataset }) => dataset.scenario,
+  );
+  // By hand, because htmx takes several times as long over a fragment of this size.
+  body.innerHTML = reply.html;
+  for (const part of body.querySelectorAll("[hx-swap-oob]")) {
+    part.remove();
+    part.removeAttribute("hx-swap-oob");
+    document.getElementById(part.id)?.replaceWith(part);
+  }
+  for (const lives of body.querySelectorAll("#out-of-lives")) window.htmx.process(lives);
   for (const scenario of body.querySelectorAll("[data-scenario]")) {
-    if (opened.includes(scenario.dataset.scenario)) scenario.open = scenario.querySelector(".wire-raw")?.toggleAttribute("open");
+    if (opened.includes(scenario.dataset.scenario))
+      scenario.open = scenario.querySelector(".wire-raw")?.toggleAttribute("open");
   }
   desk.mark(source, reply);
   results.dataset.ranOn = reply.ranOn;
@@ -99,6 +110,9 @@ form.addEventListener("submit", (event) => {
 
 document.addEventListener("academy:life-restored", () => body.querySelector("[data-obstacle=no-lives]")?.remove());
 
+// Ahead of the first Run, which asks again if this fails.
+form.addEventListener("focusin", () => loadScenarios().catch(() => {}), { once: true });
+
 for (const pane of root.querySelectorAll("details.pane")) {
   const highlight = () => {
     const plain = pane.querySelector("pre");
@@ -109,5 +123,9 @@ for (const pane of root.querySelectorAll("details.pane")) {
   pane.addEventListener("toggle", highlight, { once: true });
 }
 
-listenForDialogs(root, { desk, reopen, fail: (error) => window.academy.showFailure(error.status, activity.explain(error)) });
+listenForDialogs(root, {
+  desk,
+  reopen,
+  fail: (error) => window.academy.showFailure(error.status, activity.explain(error)),
+});
 window.academyWorkbench = { source: () => desk.text() };

@@ -3,6 +3,8 @@ import { request } from "./http.js";
 
 // Before the first plan begins, the worker may still have pytest to fetch.
 const FIRST_PLAN_MS = 60_000;
+const WARM_UP_ROUNDS = 12;
+const WARM_UP_MS = 5000;
 
 export class BrowserSandbox {
   /** "idle", "loading", "ready" or "failed". */
@@ -12,6 +14,9 @@ export class BrowserSandbox {
   #runtime;
   #worker;
   #loaded;
+  #warming;
+  #needed = false;
+  #roundsAllowed = WARM_UP_ROUNDS;
 
   /** `onChange(fraction)` is called as it loads, and when `state` changes. */
   constructor(runtimeUrl, onChange) {
@@ -22,10 +27,19 @@ export class BrowserSandbox {
   /** Resolves, and never rejects, once the state is "ready" or "failed". */
   load() {
     this.#loaded ??= this.#start().then(
-      () => this.#become("ready"),
+      () => (this.#become("ready"), void (this.#warming = this.#warmUp())),
       () => (this.#worker?.terminate(), this.#become("failed")),
     );
     return this.#loaded;
+  }
+
+  /** As `load`, but also ends the warm-up, so that the worker is free for `run`. */
+  async claim() {
+    this.#needed = true;
+    await this.load();
+    await this.#warming;
+    await this.load();
+    this.#needed = false;
   }
 
   /** Resolves to the job's events, or to null if it could not begin. Aborting kills the worker and rejects. */
@@ -44,7 +58,10 @@ export class BrowserSandbox {
       const abort = () => (end(false), reject(signal.reason));
       const allow = (milliseconds) => {
         clearTimeout(timer);
-        timer = setTimeout(() => (events.length && events.push({ kind: "end", text: "time" }), finish(false)), milliseconds);
+        timer = setTimeout(
+          () => (events.length && events.push({ kind: "end", text: "time" }), finish(false)),
+          milliseconds,
+        );
       };
       this.#worker.onerror = () => finish(false);
       this.#worker.onmessage = ({ data }) => {
@@ -69,6 +86,16 @@ export class BrowserSandbox {
         else (data.type === "ready" ? resolve : reject)();
       };
     });
+  }
+
+  /** Runs a small job of ours, never the learner's code, so that their first Run is as fast as their tenth. */
+  async #warmUp() {
+    const deadline = Date.now() + WARM_UP_MS;
+    for (let round = 0; round < this.#roundsAllowed && !this.#needed && Date.now() < deadline; round++) {
+      await this.run(this.#runtime.warmUp, new AbortController().signal);
+      // A warm-up that kills the worker would otherwise start, and kill, one after another.
+      if (this.state !== "ready") this.#roundsAllowed = 0;
+    }
   }
 
   #replace() {

@@ -77,4 +77,4 @@ def test_a_saved_endless_loop_does_not_run_on_load_and_can_be_reset(bench, page)
     bench.button("Reset").click()
 
     bench.expect_code(files_of("divide").starter)
-    assert not [url for url in asked if url.endswith(("/run/", "/check/", "/job/"))]
+    assert not [url for url in asked if url.endswith(("/run/", "/check/"))]
