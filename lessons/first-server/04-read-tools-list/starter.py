@@ -12,7 +12,7 @@ def do(x: str) -> str:
 
 
 @mcp.tool()
-def do(x: str) -> str:  # noqa: F811
+def do(x: str) -> str:
     # Record an item that was handed in, such as green hat.
     office.items.append(x)
     return f"Recorded: {x}"
