@@ -65,6 +65,7 @@ class RegradedSource(models.Model):
 
     # Any attempt with that code. The verdict quotes the code's output, so it is deleted with its author's account.
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="+")
+    # From `grader.edition`, so that a mended grader is never answered for by the one before.
     exercise_digest = models.CharField(max_length=_DIGEST_LENGTH)
     source_digest = models.CharField(max_length=_DIGEST_LENGTH)
     passed = models.BooleanField()
@@ -93,6 +94,7 @@ class Answer(models.Model):
         indexes = [
             models.Index(fields=["user", "lesson_id", "question_id"], name="answer_user"),
             models.Index(fields=["lesson_id", "question_id", "first", "correct", "user"], name="answer_question"),
+            models.Index(fields=["created_at", "user", "lesson_id"], name="answer_time"),
         ]
 
     def __str__(self) -> str:
@@ -224,6 +226,7 @@ class HintUse(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "number"], name="one_hint_use")]
+        indexes = [models.Index(fields=["lesson_id", "number", "user"], name="hint_lesson")]
 
     def __str__(self) -> str:
         return f"Hint {self.number} of {self.lesson_id}"

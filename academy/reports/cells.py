@@ -85,9 +85,14 @@ def last_seen_column(person: Callable[[Row], User], *, sort: str = "") -> Column
     return Column(_("Last seen"), day, html, sort=sort)
 
 
+def listed_lesson(library: Library, lesson_id: str) -> Lesson | None:
+    """Unlike `Library.lesson`, this does not look at the lesson's files again, which is too slow for every row."""
+    return next((lesson for lesson in library.lessons if lesson.id == lesson_id), None)
+
+
 def lesson_title(library: Library, lesson_id: str) -> str:
     """Work outlives its lesson, which then goes by its id."""
-    lesson = library.lesson(lesson_id)
+    lesson = listed_lesson(library, lesson_id)
     return lesson.title.to(get_language()) if lesson else lesson_id
 
 
@@ -98,7 +103,9 @@ def lesson_url(lesson_id: str, cohort: Cohort | None = None) -> str:
 def lesson_column(library: Library, lesson_id: Callable[[Row], str], cohort: Cohort | None = None) -> Column[Row]:
     def html(row: Row) -> SafeString:
         title = lesson_title(library, lesson_id(row))
-        return link(lesson_url(lesson_id(row), cohort), title) if library.lesson(lesson_id(row)) else shown(title)
+        return (
+            link(lesson_url(lesson_id(row), cohort), title) if listed_lesson(library, lesson_id(row)) else shown(title)
+        )
 
     return Column(_("Lesson"), lambda row: lesson_title(library, lesson_id(row)), html)
 

@@ -68,7 +68,8 @@ def _lines(table: Table[Any]) -> Iterator[list[str | int]]:
 def _headings(column: Column[Any]) -> list[str]:
     if not column.is_share:
         return [column.label]
-    return [f"{column.label} (%)", f"{column.label} ({_('count')})", f"{column.label} ({_('out of')})"]
+    figure = {"figure": column.label}
+    return [f"{column.label} (%)", _("%(figure)s (count)") % figure, _("%(figure)s (out of)") % figure]
 
 
 def _cells(value: Value, words: dict[bool, str]) -> list[str | int]:

@@ -4,8 +4,11 @@ from datetime import date, timedelta
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
@@ -19,8 +22,17 @@ _MOST_DAYS = 366
 _YEARS = range(2000, 2200)
 
 
+class _Select(forms.Select):
+    """Django renders two templates for each option, which with hundreds of cohorts takes longer than the report."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        rows = ((key, " selected" if key == value else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
+
+
 def _choice(label: Any, unknown: Any) -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, required=False, error_messages={"invalid_choice": unknown})
+    return forms.ChoiceField(label=label, required=False, widget=_Select, error_messages={"invalid_choice": unknown})
 
 
 class _DayField(forms.DateField):

@@ -1,6 +1,6 @@
 """Whose work a report covers. Every figure starts from a Scope, so none can count staff or another's cohort."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -8,7 +8,9 @@ from hashlib import sha256
 from typing import Any, TypeVar, cast
 
 from django.core.cache import cache
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import In
 
 from academy.accounts.models import Cohort, User
 from academy.accounts.roles import is_admin, learners_visible_to
@@ -44,10 +46,18 @@ class Scope:
     def lesson_ids(self) -> list[str]:
         return [lesson.id for lesson in self.lessons]
 
-    def work(self, rows: _Rows) -> _Rows:
-        """Those of the rows, each with a user and a lesson, that belong to these learners and this course."""
-        if self.course:
-            rows = rows.filter(lesson_id__in=self.lesson_ids)
+    def work(self, rows: _Rows, lesson_ids: Sequence[str] | None = None, *, dated: bool = False) -> _Rows:
+        """Those of the rows, each with a user and a lesson, that belong to these learners and this course.
+
+        `lesson_ids` takes the place of the course. `dated` says that the rows are already limited to a few days.
+        """
+        if lesson_ids is None and self.course:
+            lesson_ids = self.lesson_ids
+        if lesson_ids is not None and self._is_whole_site and not dated:
+            rows = rows.filter(lesson_id__in=lesson_ids)
+        elif lesson_ids is not None:
+            # SQLite would read each lesson's whole history. Behind a function, the column cannot choose the index.
+            rows = rows.filter(In(Coalesce("lesson_id", Value("")), lesson_ids))
         if self._is_whole_site:
             # Testing each row against a handful of staff costs far less than joining it to its user.
             return rows.exclude(user__in=self._staff_ids)

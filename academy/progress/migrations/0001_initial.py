@@ -353,7 +353,9 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["user", "lesson_id", "question_id"], name="answer_user"),
-                    models.Index(fields=["lesson_id", "question_id", "first", "correct", "user"], name="answer_question"),
+                    models.Index(
+                        fields=["lesson_id", "question_id", "first", "correct", "user"], name="answer_question"
+                    ),
                 ],
             },
         ),
@@ -376,6 +378,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="xpaward",
             index=models.Index(fields=["day", "user", "lesson_id", "reason"], name="xp_day"),
+        ),
+        migrations.AddIndex(
+            model_name="answer",
+            index=models.Index(fields=["created_at", "user", "lesson_id"], name="answer_time"),
+        ),
+        migrations.AddIndex(
+            model_name="hintuse",
+            index=models.Index(fields=["lesson_id", "number", "user"], name="hint_lesson"),
         ),
         migrations.AddConstraint(
             model_name="attempt",

@@ -35,6 +35,11 @@ class CohortForm(NewCohortForm):
         self.cohort.save(update_fields=list(CohortForm.base_fields))
 
 
+def _instructors() -> list[tuple[int, str]]:
+    staff = User.objects.filter(Q(is_instructor=True) | Q(is_superuser=True)).order_by("email")
+    return [(user.pk, str(user)) for user in staff]
+
+
 class AdminCohortForm(CohortForm):
     """Adds what only an admin may decide."""
 
@@ -43,8 +48,9 @@ class AdminCohortForm(CohortForm):
         required=False,
         help_text=_("Members-only courses are open to them for as long as they are in the cohort."),
     )
-    instructors = forms.ModelMultipleChoiceField(
-        User.objects.filter(Q(is_instructor=True) | Q(is_superuser=True)).order_by("email"),
+    instructors = forms.TypedMultipleChoiceField(
+        choices=_instructors,
+        coerce=int,
         label=_("Instructors"),
         required=False,
         widget=forms.CheckboxSelectMultiple,
@@ -53,7 +59,7 @@ class AdminCohortForm(CohortForm):
     def __init__(self, cohort: Cohort, data: Any = None) -> None:
         super().__init__(cohort, data)
         self.initial["membership"] = hasattr(cohort, "membership")
-        self.initial["instructors"] = list(cohort.instructors.all())
+        self.initial["instructors"] = list(cohort.instructors.values_list("pk", flat=True))
 
     @transaction.atomic
     def save(self) -> None:

@@ -60,7 +60,7 @@ def print_links(request: HttpRequest, cohort_id: int) -> HttpResponse:
 @role_required("instructor")
 @require_POST
 def reset_password(request: HttpRequest, cohort_id: int, user_id: int) -> HttpResponse:
-    enrolment = get_object_or_404(cohort_or_404(request, cohort_id).enrolments, user_id=user_id)
+    enrolment = get_object_or_404(cohort_or_404(request, cohort_id).enrolments, user__pk=user_id)
     if not cohorts.may_reset_password(enrolment):
         raise PermissionDenied
     links.issue_link(enrolment.user, now=timezone.now(), enrolment=enrolment)
@@ -70,7 +70,7 @@ def reset_password(request: HttpRequest, cohort_id: int, user_id: int) -> HttpRe
 @role_required("instructor")
 @require_POST
 def remove(request: HttpRequest, cohort_id: int, user_id: int) -> HttpResponse:
-    cohort_or_404(request, cohort_id).enrolments.filter(user_id=user_id).delete()
+    cohort_or_404(request, cohort_id).enrolments.filter(user__pk=user_id).delete()
     messages.success(request, _("The learner has left the cohort, and keeps their account and their progress."))
     return redirect("cohort", cohort_id)
 

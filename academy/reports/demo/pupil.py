@@ -66,10 +66,12 @@ class Pupil:
     def _practise(self, lesson: Lesson, programs: Programs, *, is_hard: bool) -> bool:
         chance = self.skill * (0.2 if is_hard else 0.8)
         patience = self.random.randint(4, _MOST_CHECKS)
-        for tries in range(patience):
+        source = ""
+        for _try in range(patience):
             if self.random.random() < chance:
                 return self._check(lesson, programs, programs.solution)
-            self._check(lesson, programs, self._mistake(programs, is_first=tries == 0))
+            source = self._mistake(programs, after=source)
+            self._check(lesson, programs, source)
             if self.random.random() < 0.5:
                 take_hint(self.user, lesson, now=self.wait(1))
                 chance += 0.04
@@ -80,12 +82,12 @@ class Pupil:
             return self._check(lesson, programs, programs.solution)
         return False
 
-    def _mistake(self, programs: Programs, *, is_first: bool) -> str:
-        if not programs.mistakes or (is_first and self.random.random() < 0.3):
+    def _mistake(self, programs: Programs, *, after: str) -> str:
+        others = [source for source in programs.mistakes if source != after]
+        if not others or (not after and self.random.random() < 0.3):
             return programs.starter
         # As in a real class, one mistake is far more common than the rest.
-        weights = [1 / (place + 1) ** 1.5 for place in range(len(programs.mistakes))]
-        return self.random.choices(programs.mistakes, weights)[0]
+        return self.random.choices(others, [1 / (place + 1) ** 2 for place in range(len(others))])[0]
 
     def _check(self, lesson: Lesson, programs: Programs, source: str) -> bool:
         judge = programs.verdicts.__getitem__

@@ -53,8 +53,8 @@ class Guests(NamedTuple):
 
 
 def activity_in(scope: Scope, period: Period) -> Activity:
-    checks = scope.work(Attempt.objects.filter(day__range=period))
-    awards = scope.work(XpAward.objects.filter(day__range=period))
+    checks = scope.work(Attempt.objects.filter(day__range=period), dated=True)
+    awards = scope.work(XpAward.objects.filter(day__range=period), dated=True)
     pairs = [rows.values(date=F("day"), learner=F("user")).distinct() for rows in (checks, awards)]
     # Raw SQL gives a date from one database and its text from another.
     active = {str(day): count for day, count in count_by(pairs[0].union(pairs[1]), "date").items()}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Count, F, QuerySet, Value, When
+from django.db.models import Case, Count, F, Q, QuerySet, Value, When
 
 from academy.accounts.models import User
 from academy.progress.models import Answer, Attempt, Completion
@@ -44,7 +44,9 @@ class Funnel:
 def funnel_of(scope: Scope) -> Funnel:
     ids = scope.lesson_ids
     completions = scope.work(Completion.objects.all())
-    work: list[QuerySet[Any]] = [completions, scope.work(Attempt.objects.all()), scope.work(Answer.objects.all())]
+    # Whoever has any check or answer has one of these, and they are far fewer.
+    checks = scope.work(Attempt.objects.filter(Q(ordinal=1) | Q(ordinal=None)))
+    work: list[QuerySet[Any]] = [completions, checks, scope.work(Answer.objects.filter(first=True))]
     place = Case(*(When(lesson_id=lesson_id, then=index) for index, lesson_id in enumerate(ids)), default=0)
     places = [rows.values(learner=F("user"), place=place) for rows in work]
     reached = places[0].union(*places[1:])
@@ -53,7 +55,10 @@ def funnel_of(scope: Scope) -> Funnel:
 
     # Whoever has finished or is still at work is given a place beyond the last lesson, which becomes their furthest.
     finishers = completions.values("user").annotate(done=Count("pk")).filter(done=len(ids)).values("user")
-    recent = [rows.filter(created_at__gte=scope.now - IDLE) for rows in work]
+    recent = [
+        scope.work(model._default_manager.filter(created_at__gte=scope.now - IDLE), dated=model is not Completion)
+        for model in (Completion, Attempt, Answer)
+    ]
     beyond = [rows.values(learner=F("user"), place=Value(len(ids))) for rows in recent]
     beyond.append(User.objects.filter(pk__in=finishers).values(learner=F("pk"), place=Value(len(ids) + 1)))
     furthest = count_by_highest(places[0].union(*places[1:], *beyond, all=True), "place", per="learner")

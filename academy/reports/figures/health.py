@@ -71,10 +71,9 @@ class Health:
 def health_of(scope: Scope, lesson_ids: list[str]) -> dict[str, Health]:
     """All but `problems`, which must not be kept: an admin who resolves one expects it to go."""
     found = {lesson_id: Health(lesson_id) for lesson_id in lesson_ids}
-    here = {"lesson_id__in": lesson_ids}
 
     # Each grouping follows the columns of an index, so that the database neither sorts nor reads a table.
-    checks = scope.work(Attempt.objects.filter(**here, practice=False, ordinal__isnull=False))
+    checks = scope.work(Attempt.objects.filter(practice=False, ordinal__isnull=False), lesson_ids)
     for lesson_id, number, passed, count in checks.values_list("lesson_id", "ordinal", "passed").annotate(Count("pk")):
         health = found[lesson_id]
         health.tried += count if number == 1 else 0
@@ -83,7 +82,7 @@ def health_of(scope: Scope, lesson_ids: list[str]) -> dict[str, Health]:
         elif number == FAILURES:
             health.failed_repeatedly = count
 
-    answers = scope.work(Answer.objects.filter(**here, first=True))
+    answers = scope.work(Answer.objects.filter(first=True), lesson_ids)
     groups = answers.values_list("lesson_id", "question_id", "first", "correct").annotate(Count("pk"))
     for lesson_id, question_id, _first, correct, count in groups:
         so_far = found[lesson_id].misses.get(question_id, Share())
@@ -91,10 +90,10 @@ def health_of(scope: Scope, lesson_ids: list[str]) -> dict[str, Health]:
     for health in found.values():
         _drop_removed_questions(scope, health)
 
-    hints = scope.work(HintUse.objects.filter(**here)).values_list("lesson_id", "number").annotate(Count("pk"))
+    hints = scope.work(HintUse.objects.all(), lesson_ids).values_list("lesson_id", "number").annotate(Count("pk"))
     for lesson_id, hint, count in hints:
         found[lesson_id].hints[hint] = count
-    reveals = scope.work(SolutionReveal.objects.filter(**here)).values_list("lesson_id").annotate(Count("pk"))
+    reveals = scope.work(SolutionReveal.objects.all(), lesson_ids).values_list("lesson_id").annotate(Count("pk"))
     for lesson_id, count in reveals:
         found[lesson_id].reveals = count
     return found

@@ -33,7 +33,7 @@ class Failures:
 
 
 def failures_in(scope: Scope, lesson_id: str) -> Failures:
-    failed = scope.work(Attempt.objects.filter(lesson_id=lesson_id, passed=False, practice=False))
+    failed = scope.work(Attempt.objects.filter(passed=False, practice=False), [lesson_id])
     counted = failed.values_list("signature").annotate(
         checks=Count("pk"), learners=Count("user", distinct=True), latest=Max("pk")
     )
@@ -57,7 +57,7 @@ def failures_in(scope: Scope, lesson_id: str) -> Failures:
 
 def first_answers_in(scope: Scope, lesson_id: str) -> dict[str, Counter[tuple[str, ...]]]:
     """By question id, how many learners first gave each answer."""
-    answers = scope.work(Answer.objects.filter(lesson_id=lesson_id, first=True))
+    answers = scope.work(Answer.objects.filter(first=True), [lesson_id])
     found: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for question_id, chosen, count in answers.values_list("question_id", "chosen").annotate(Count("pk")):
         found[question_id][tuple(chosen)] += count

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet, Subquery, Window
 
 from academy.progress.models import Attempt, Completion
 from academy.reports.scope import Scope
@@ -24,14 +24,14 @@ def stuck_now(scope: Scope) -> QuerySet[Attempt]:
     failed = Attempt.objects.filter(passed=False, created_at__gte=since)
     # The days say nothing new, but let the database read one short stretch of an index.
     days = (since.date() - timedelta(days=2), scope.now.date() + timedelta(days=2))
-    groups = scope.work(failed.filter(day__range=days)).values("user", "lesson_id").annotate(count=Count("pk"))
+    recent = scope.work(failed.filter(day__range=days), scope.lesson_ids, dated=True)
+    groups = recent.values("user", "lesson_id").annotate(count=Count("pk"))
     latest = groups.filter(count__gte=FAILURES).annotate(latest=Max("pk")).values("latest")
     count = failed.filter(**same).values("lesson_id").annotate(count=Count("pk")).values("count")
     return (
         Attempt.objects.filter(pk__in=latest)
         .exclude(Exists(Completion.objects.filter(**same)))
         .annotate(failures=Subquery(count))
-        .filter(lesson_id__in=scope.lesson_ids)
         .select_related("user")
         .defer("user__password")
         .order_by("-failures", "-created_at", "-pk")
@@ -39,5 +39,5 @@ def stuck_now(scope: Scope) -> QuerySet[Attempt]:
 
 
 def most_stuck(scope: Scope, limit: int) -> MostStuck:
-    stuck = stuck_now(scope)
-    return MostStuck(list(stuck[:limit]), stuck.count())
+    attempts = list(stuck_now(scope).annotate(total=Window(Count("pk")))[:limit])
+    return MostStuck(attempts, attempts[0].total if attempts else 0)

@@ -90,12 +90,13 @@ def _lesson_columns(scope: Scope, lesson: Lesson) -> list[Column[Line]]:
             format_html("<span>{}</span>", checks) if mark.checks else "",
         )
 
+    named = {"lesson": title}
     heading = _wrapped(cells.lesson_url(lesson.id, scope.cohort), f"{lesson.position}. {title}")
     column: Column[Line] = Column(title, lambda line: status(line.marks[lesson.id]), on_screen=False)
     return [
         replace(column, html=html, heading=heading, on_screen=True),
-        replace(column, label=f"{title}: {_('date')}", value=lambda line: line.marks[lesson.id].completed_on),
-        replace(column, label=f"{title}: {_('checks')}", value=lambda line: line.marks[lesson.id].checks),
+        replace(column, label=_("%(lesson)s: date") % named, value=lambda line: line.marks[lesson.id].completed_on),
+        replace(column, label=_("%(lesson)s: checks") % named, value=lambda line: line.marks[lesson.id].checks),
     ]
 
 

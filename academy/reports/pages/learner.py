@@ -11,6 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -35,6 +37,7 @@ from academy.reports.tables import Column, Table, number
 _EVENTS_PER_PAGE = 30
 _DAYS_CHARTED = 30
 _NEIGHBOURS = 10
+_PROMPT_CHARACTERS = 70
 
 
 @role_required("instructor")
@@ -133,12 +136,17 @@ def _timeline(library: Library, events: Any) -> Table[Event]:
 
     def detail(event: Event) -> str:
         if event.kind == "check":
-            return "" if event.succeeded else cells.failing(library.lesson(event.lesson_id), event.detail)
-        return event.detail
+            return "" if event.succeeded else cells.failing(cells.listed_lesson(library, event.lesson_id), event.detail)
+        if event.kind == "answer":
+            lesson = cells.listed_lesson(library, event.lesson_id)
+            questions = lesson.page(get_language()).questions if lesson else ()
+            asked = (cells.plain(question.prompt_html) for question in questions if question.id == event.detail)
+            return Truncator(next(asked, event.detail)).chars(_PROMPT_CHARACTERS)
+        return _("Hint %(number)s") % {"number": event.detail} if event.kind == "hint" else event.detail
 
     def detail_html(event: Event) -> SafeString:
         if event.kind != "check":
-            return cells.shown(event.detail)
+            return cells.shown(detail(event))
         return cells.link(reverse("report_attempt", args=[event.row_id]), detail(event) or _("See the code"))
 
     def load(rows: Any) -> Iterator[Event]:

@@ -33,7 +33,7 @@ def stuck_summary(scope: Scope) -> dict[str, Any]:
 
 def _columns(scope: Scope) -> list[Column[Attempt]]:
     def failing(attempt: Attempt) -> str:
-        return cells.failing(scope.library.lesson(attempt.lesson_id), attempt.signature)
+        return cells.failing(cells.listed_lesson(scope.library, attempt.lesson_id), attempt.signature)
 
     return [
         *cells.learner_columns(attrgetter("user")),

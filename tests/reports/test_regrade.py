@@ -1,0 +1,70 @@
+import pytest
+
+from academy.content.library import current_library
+from academy.content.text import Text
+from academy.grading.verdict import Fault, Verdict
+from academy.progress.attempts import has_passed
+from tests.reports.support import exported, lesson, on_screen, verdict_for
+
+PATH = "/en/reports/lessons/divide/regrade/"
+
+
+def edit(lessons_dir):
+    with (lessons_dir / "basics" / "02-divide" / "scenarios.toml").open("a") as file:
+        file.write("\n# Edited.\n")
+    current_library().refresh()
+
+
+@pytest.fixture
+def eased(lessons_dir, school, monkeypatch):
+    """The exercise now takes the code that used to fail both of its scenarios, which only Ben sent."""
+    edit(lessons_dir)
+
+    def grade(files, source):
+        return verdict_for("pass" if source.startswith(("# pass", "# quotient zero")) else "zero")
+
+    monkeypatch.setattr("academy.progress.grader.grade", grade)
+
+
+def preview(client):
+    client.post(f"{PATH}grade/")
+    client.post(f"{PATH}grade/")
+    return client.get(PATH)
+
+
+def test_an_unchanged_exercise_has_nothing_to_regrade(school, as_admin):
+    assert "nothing to regrade" in as_admin.get(PATH).text
+    assert as_admin.get("/en/reports/lessons/hello/regrade/").status_code == 404
+
+
+def test_the_preview_goes_in_steps_and_changes_nothing(eased, school, as_admin):
+    # Ana 2, Ben 4, Cai 6, the guest 3 and the author 3.
+    assert "18 different programs" in as_admin.get(PATH).text
+    assert "8 different programs" in as_admin.post(f"{PATH}grade/").text
+    assert on_screen(preview(as_admin), "regrade") == [["Ben ben@example.com", "1", "Yes", "20", "1", "0"]]
+    assert exported(as_admin, PATH, "regrade")[1][3:] == ["1", "Yes", "20", "1", "0"]
+    assert not has_passed(school.ben, "divide")
+
+
+def test_the_button_grants_once(eased, school, as_admin):
+    preview(as_admin)
+    data = {"digest": lesson("divide").exercise.digest}
+    assert "Passes: 1. XP: 20." in as_admin.post(f"{PATH}apply/", data, follow=True).text
+    assert has_passed(school.ben, "divide")
+    assert "Passes: 0. XP: 0." in as_admin.post(f"{PATH}apply/", data, follow=True).text
+
+
+def test_a_preview_of_an_older_edit_grants_nothing(eased, school, as_admin, lessons_dir):
+    data = {"digest": lesson("divide").exercise.digest}
+    edit(lessons_dir)
+    preview(as_admin)
+    assert "changed after the preview" in as_admin.post(f"{PATH}apply/", data, follow=True).text
+    assert not has_passed(school.ben, "divide")
+
+
+def test_an_outage_is_shown_and_stops_the_steps(eased, as_admin, monkeypatch):
+    outage = Verdict("unavailable", fault=Fault("busy", Text("The sandbox is busy.")))
+    monkeypatch.setattr("academy.progress.grader.grade", lambda files, source: outage)
+    html = as_admin.post(f"{PATH}grade/").text
+    assert "The sandbox is busy." in html
+    assert "hx-trigger" not in html
