@@ -57,15 +57,19 @@ function basics({ language = "python", label, describedBy }) {
 
 /** Typing over a selection, Chromium copies its colours into a style attribute, which the policy refuses and reports. */
 function typeOverSelection(event, view) {
+  if (event.inputType !== "insertText" || !event.data || event.isComposing || view.state.readOnly) return false;
+  // Dictation and other tools may select and type in one go, before CodeMirror has heard of the selection.
+  const selected = getSelection();
+  if (view.state.selection.main.empty && !selected.isCollapsed) {
+    const anchor = view.posAtDOM(selected.anchorNode, selected.anchorOffset);
+    view.dispatch({ selection: { anchor, head: view.posAtDOM(selected.focusNode, selected.focusOffset) } });
+  }
   const { from, to, empty } = view.state.selection.main;
-  if (empty || event.inputType !== "insertText" || !event.data || event.isComposing || view.state.readOnly)
-    return false;
+  if (empty && !event.data.includes("\n")) return false;
   const insert = () =>
     view.state.update(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
-  const handled = view.state
-    .facet(EditorView.inputHandler)
-    .some((handler) => handler(view, from, to, event.data, insert));
-  if (!handled) view.dispatch(insert());
+  const handlers = view.state.facet(EditorView.inputHandler);
+  if (!handlers.some((handler) => handler(view, from, to, event.data, insert))) view.dispatch(insert());
   return true;
 }
 

@@ -25,6 +25,7 @@ export async function request(url, fields, options = {}) {
   } catch (error) {
     throw error.name === "AbortError" ? error : new RequestError(0);
   }
+  window.academy.announce(response);
   const type = response.headers.get("Content-Type") ?? "";
   if (response.redirected) throw new RequestError(403);
   if (!response.ok) {

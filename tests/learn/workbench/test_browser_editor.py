@@ -35,6 +35,14 @@ def test_it_indents_counts_completes_and_resets_with_undo(bench, page):
     bench.expect_code(typed)
 
 
+def test_a_tool_that_selects_and_types_at_once_replaces_the_whole_text(bench):
+    bench.open(DIVIDE)
+
+    for source in (files_of("withdraw").solution, "# one line"):
+        bench.editor.fill(source)
+        bench.expect_code(source)
+
+
 def test_curly_quotes_and_hard_spaces_are_marked_and_mended_for_free(bench, page, pool):
     right = files_of("withdraw").solution + 'said = "Dijo “hola”"\n'
     bench.open(LAB)
