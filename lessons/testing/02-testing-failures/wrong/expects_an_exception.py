@@ -1,0 +1,45 @@
+# fails: good
+# en: `call_tool` does not raise for a tool error. It returns a result with `is_error` set.
+# es: `call_tool` no lanza nada ante un error de herramienta. Devuelve un resultado con `is_error` activado.
+import pytest
+from mcp import Client, MCPError
+from server import mcp, reset
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+async def client():
+    reset()
+    async with Client(mcp) as connected:
+        yield connected
+
+
+async def bolts(client):
+    result = await client.read_resource("stock://bolt")
+    return int(result.contents[0].text)
+
+
+@pytest.mark.parametrize("quantity", [1, 10])
+async def test_taking_bolts(client, quantity):
+    result = await client.call_tool("take", {"part": "bolt", "quantity": quantity})
+    assert not result.is_error
+    assert await bolts(client) == 10 - quantity
+
+
+@pytest.mark.parametrize(("part", "quantity"), [("spring", 1), ("bolt", 0), ("bolt", 11)])
+async def test_a_refusal_names_the_part_and_changes_nothing(client, part, quantity):
+    with pytest.raises(MCPError):
+        await client.call_tool("take", {"part": part, "quantity": quantity})
+    assert await bolts(client) == 10
+
+
+async def test_reading_an_unknown_part(client):
+    with pytest.raises(MCPError) as caught:
+        await client.read_resource("stock://spring")
+    assert caught.value.code == -32602

@@ -1,0 +1,37 @@
+# fails: legacy-breaks
+# en: Each test runs twice, but both times in the modern era. Pass `request.param` to `Client` as its `mode`.
+# es: Cada prueba se ejecuta dos veces, pero las dos en la era moderna. Pasa `request.param` a `Client` como `mode`.
+import pytest
+from mcp import Client
+from mcp.types import Implementation
+from server import mcp, reset
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(params=["2026-07-28", "legacy"])
+async def client(request):
+    reset()
+    me = Implementation(name="kiosk", version="1")
+    async with Client(mcp, client_info=me) as connected:
+        yield connected
+
+
+async def test_notes_are_signed_and_kept_in_order(client):
+    for text in ("Lift out of order", "Lift mended"):
+        result = await client.call_tool("pin_note", {"text": text})
+        assert not result.is_error
+    board = await client.call_tool("read_notes")
+    assert board.structured_content == {"result": ["kiosk: Lift out of order", "kiosk: Lift mended"]}
+
+
+async def test_a_blank_note_is_refused(client):
+    result = await client.call_tool("pin_note", {"text": ""})
+    assert result.is_error
+    board = await client.call_tool("read_notes")
+    assert board.structured_content == {"result": []}
