@@ -1,0 +1,21 @@
+# fails: odd-pages
+# en: A page with no tools may still have a cursor. Only a missing cursor ends the list.
+# es: Una página sin herramientas puede llevar cursor. La lista solo termina cuando falta el cursor.
+from mcp import Client
+
+
+async def tool_names(server) -> list[str]:
+    names, cursor = [], None
+    async with Client(server) as client:
+        while True:
+            page = await client.list_tools(cursor=cursor)
+            names += [tool.name for tool in page.tools]
+            cursor = page.next_cursor
+            if cursor is None or not page.tools:
+                return names
+
+
+async def call_for_text(server, name: str, arguments: dict) -> str:
+    async with Client(server) as client:
+        result = await client.call_tool(name, arguments)
+    return "\n".join(block.text for block in result.content if block.type == "text")

@@ -1,0 +1,15 @@
+# fails: own-bug
+# en: `except Exception` blames the server for your own bugs, and hides them. Catch only `RuntimeError` there.
+# es: `except Exception` culpa al servidor de tus propios errores y los oculta. Captura ahí solo `RuntimeError`.
+from mcp import Client, MCPError
+
+
+async def relay(client: Client, name: str, arguments: dict) -> dict:
+    try:
+        result = await client.call_tool(name, arguments)
+    except MCPError as error:
+        return {"status": "protocol_error", "text": error.message, "code": error.code}
+    except Exception:
+        return {"status": "invalid_result", "text": "The tool ran, but its result cannot be trusted."}
+    text = "\n".join(block.text for block in result.content if block.type == "text")
+    return {"status": "tool_error" if result.is_error else "ok", "text": text}

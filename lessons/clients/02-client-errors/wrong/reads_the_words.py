@@ -1,0 +1,17 @@
+# fails: success
+# en: The word Error in a text proves nothing: a parcel's history may mention one. Only `is_error` says that the
+#     call failed.
+# es: La palabra Error en un texto no demuestra nada: el historial de un paquete puede mencionar uno. Solo
+#     `is_error` indica que la llamada falló.
+from mcp import Client, MCPError
+
+
+async def relay(client: Client, name: str, arguments: dict) -> dict:
+    try:
+        result = await client.call_tool(name, arguments)
+    except MCPError as error:
+        return {"status": "protocol_error", "text": error.message, "code": error.code}
+    except RuntimeError:
+        return {"status": "invalid_result", "text": "The tool ran, but its result cannot be trusted."}
+    text = "\n".join(block.text for block in result.content if block.type == "text")
+    return {"status": "tool_error" if result.is_error or text.startswith("Error") else "ok", "text": text}
