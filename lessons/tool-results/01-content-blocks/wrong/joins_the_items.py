@@ -1,0 +1,21 @@
+# fails: few-matches
+# en: A string is one block, however many lines it has. Leave the items as separate members of the list.
+# es: Una cadena es un solo bloque, tenga las líneas que tenga. Deja los objetos como elementos separados de la
+#     lista.
+import desk
+from mcp.server import MCPServer
+from mcp.types import Annotations, TextContent
+
+mcp = MCPServer("lost-property")
+
+
+@mcp.tool()
+def find_items(word: str) -> list:
+    """Search the lost property by a word of its description."""
+    matches = desk.search(word)
+    shown = matches[:3]
+    text = f"Matches for {word}: {len(matches)}." if matches else f"Nothing matches {word}."
+    if len(shown) < len(matches):
+        text += " Only the newest are shown. Try a more exact word."
+    summary = TextContent(type="text", text=text, annotations=Annotations(audience=["assistant"]))
+    return [summary, "\n".join(shown)] if shown else [summary]

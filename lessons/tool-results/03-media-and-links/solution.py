@@ -1,0 +1,25 @@
+import guide
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Audio, Image
+from mcp.types import ResourceLink
+
+mcp = MCPServer("birds")
+
+
+@mcp.resource("birds://notes/{name}")
+def field_notes(name: str) -> str:
+    """Everything that the guide says about a bird."""
+    return guide.notes(name)
+
+
+@mcp.tool()
+def describe_bird(name: str) -> list:
+    """Show what a bird looks and sounds like."""
+    blocks = [
+        f"A photo of the {name}, with a link to its field notes.",
+        Image(data=guide.photo(name), format="jpeg"),
+        ResourceLink(type="resource_link", uri=f"birds://notes/{name}", name=f"Notes on the {name}"),
+    ]
+    if (song := guide.song(name)) is not None:
+        blocks.append(Audio(data=song, format="mp3"))
+    return blocks

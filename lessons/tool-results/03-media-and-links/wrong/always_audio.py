@@ -1,0 +1,29 @@
+# fails: silent-bird
+# en: `Audio(data=None)` raises, and the photo and the link are lost with it. Add that block only when there is a
+#     recording.
+# es: `Audio(data=None)` lanza una excepción, y con ella se pierden la foto y el enlace. Añade ese bloque solo si
+#     hay grabación.
+import guide
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Audio, Image
+from mcp.types import ResourceLink
+
+mcp = MCPServer("birds")
+
+
+@mcp.resource("birds://notes/{name}")
+def field_notes(name: str) -> str:
+    """Everything that the guide says about a bird."""
+    return guide.notes(name)
+
+
+@mcp.tool()
+def describe_bird(name: str) -> list:
+    """Show what a bird looks and sounds like."""
+    blocks = [
+        f"A photo of the {name}, with a link to its field notes.",
+        Image(data=guide.photo(name), format="jpeg"),
+        ResourceLink(type="resource_link", uri=f"birds://notes/{name}", name=f"Notes on the {name}"),
+    ]
+    blocks.append(Audio(data=guide.song(name), format="mp3"))
+    return blocks

@@ -1,0 +1,48 @@
+# fails: some-fail
+# en: Some reminders went out. Flagging the call as failed invites a retry that sends them again.
+# es: Algunos recordatorios ya salieron. Marcar la llamada como fallida invita a un reintento que los enviaría otra
+#     vez.
+from typing import Annotated, Literal
+
+import post
+from mcp.server import MCPServer
+from mcp.types import CallToolResult, TextContent
+from pydantic import BaseModel
+
+mcp = MCPServer("club")
+
+
+class Problem(BaseModel):
+    member: str
+    code: Literal["no_address", "busy"]
+    retryable: bool
+    retry_after: int | None = None
+
+
+class Report(BaseModel):
+    sent: list[str]
+    failed: list[Problem]
+
+
+@mcp.tool()
+def send_reminders(members: list[str]) -> Annotated[CallToolResult, Report]:
+    """Remind members that their fee is due.
+
+    The call is an error only if every reminder failed, so always read `failed`.
+    Resend only its retryable members, after `retry_after` seconds.
+    """
+    report = Report(sent=[], failed=[])
+    for member in members:
+        try:
+            post.send(member)
+        except post.NoAddressError:
+            report.failed.append(Problem(member=member, code="no_address", retryable=False))
+        except post.MailboxBusyError as error:
+            report.failed.append(Problem(member=member, code="busy", retryable=True, retry_after=error.seconds))
+        else:
+            report.sent.append(member)
+    return CallToolResult(
+        content=[TextContent(type="text", text=report.model_dump_json())],
+        structured_content=report.model_dump(mode="json"),
+        is_error=bool(report.failed),
+    )
