@@ -1,0 +1,27 @@
+# fails: with-limit
+# en: Without a type hint, `limit` arrives as a string and the slice crashes. Declare it as `int`.
+# es: Sin anotación de tipo, `limit` llega como cadena y el recorte falla. Decláralo como `int`.
+from urllib.parse import quote
+
+import trams
+from mcp.server import MCPServer
+
+mcp = MCPServer("trams")
+
+
+@mcp.resource("trams://departures/{stop}{?limit}")
+def departures(stop: str, limit=3) -> str:
+    """The next trams from a stop."""
+    return "\n".join(trams.departures(stop)[:limit])
+
+
+@mcp.resource("trams://guides/{+path}")
+def guide(path: str) -> str:
+    """A guide for passengers."""
+    return trams.guide(path)
+
+
+@mcp.resource("trams://stops")
+def stops() -> str:
+    """The URI of each stop's departures."""
+    return "\n".join("trams://departures/" + quote(stop, safe="") for stop in trams.stops())

@@ -1,0 +1,27 @@
+# fails: index
+# en: By default `quote` keeps slashes, so a name such as Park/Zoo becomes two segments. Pass `safe=""`.
+# es: Por defecto `quote` conserva las barras, y un nombre como Park/Zoo se vuelve dos segmentos. Pasa `safe=""`.
+from urllib.parse import quote
+
+import trams
+from mcp.server import MCPServer
+
+mcp = MCPServer("trams")
+
+
+@mcp.resource("trams://departures/{stop}{?limit}")
+def departures(stop: str, limit: int = 3) -> str:
+    """The next trams from a stop."""
+    return "\n".join(trams.departures(stop)[:limit])
+
+
+@mcp.resource("trams://guides/{+path}")
+def guide(path: str) -> str:
+    """A guide for passengers."""
+    return trams.guide(path)
+
+
+@mcp.resource("trams://stops")
+def stops() -> str:
+    """The URI of each stop's departures."""
+    return "\n".join("trams://departures/" + quote(stop) for stop in trams.stops())
