@@ -1,6 +1,9 @@
 """The one place where progress asks for a verdict."""
 
+import hashlib
 import logging
+from functools import cache
+from pathlib import Path
 
 from academy.content.records import ExerciseFiles
 from academy.content.text import Text
@@ -23,3 +26,17 @@ def grade(files: ExerciseFiles, source: str, *, ticket: str | None = None) -> Ve
         logger.error("The exercise in %s cannot be loaded: %s", files.directory, error)
         return Verdict("unavailable", fault=Fault("unavailable", _BROKEN_EXERCISE), counts=False)
     return check(exercise, source, ticket=ticket)
+
+
+def edition(files: ExerciseFiles) -> str:
+    """Changes whenever the same code might get another verdict: with the exercise, and with the grader itself."""
+    return hashlib.sha256(files.digest.encode() + _own_code()).hexdigest()
+
+
+@cache
+def _own_code() -> bytes:
+    academy, digest = Path(__file__).parents[1], hashlib.sha256()
+    for path in sorted([*academy.glob("grading/**/*"), *academy.glob("sandbox/**/*")]):
+        if path.is_file() and "__pycache__" not in path.parts:
+            digest.update(path.read_bytes())
+    return digest.digest()

@@ -35,7 +35,7 @@ class Grant:
 class Regrade:
     lesson: Lesson
     applied: bool
-    # Attempts made against another version of the exercise.
+    # The attempts looked at: those made against another version of the exercise, unless all were asked for.
     attempts: int = 0
     # Distinct sources among them that have no verdict yet, because of `limit` or a fault of ours.
     pending: int = 0
@@ -66,28 +66,35 @@ def preview_regrade(
     lesson: Lesson,
     *,
     now: datetime,
+    every_version: bool = False,
     limit: int | None = None,
     language: str = "en",
     progress: Callable[[int, int], None] | None = None,
 ) -> Regrade:
     """Say what `apply_regrade` would grant, changing nobody's progress.
 
+    `every_version` takes in the attempts at the exercise as it is today, for when the fault was in the grader.
     At most `limit` sources are graded. Verdicts are kept, so the next call goes on where this one stopped.
     `progress` is told how many sources are done, and of how many.
     """
-    return _regrade(lesson, apply=False, now=now, limit=limit, language=language, progress=progress)
+    return _regrade(
+        lesson, apply=False, now=now, every_version=every_version, limit=limit, language=language, progress=progress
+    )
 
 
 def apply_regrade(
     lesson: Lesson,
     *,
     now: datetime,
+    every_version: bool = False,
     limit: int | None = None,
     language: str = "en",
     progress: Callable[[int, int], None] | None = None,
 ) -> Regrade:
     """Grant missed passes, XP and streak days, dated when they were earned, and refund lives. Safe to repeat."""
-    return _regrade(lesson, apply=True, now=now, limit=limit, language=language, progress=progress)
+    return _regrade(
+        lesson, apply=True, now=now, every_version=every_version, limit=limit, language=language, progress=progress
+    )
 
 
 def _regrade(
@@ -95,6 +102,7 @@ def _regrade(
     *,
     apply: bool,
     now: datetime,
+    every_version: bool,
     limit: int | None,
     language: str,
     progress: Callable[[int, int], None] | None,
@@ -102,8 +110,12 @@ def _regrade(
     files = lesson.exercise
     if files is None:
         return Regrade(lesson, apply)
-    past = Attempt.objects.filter(lesson_id=lesson.id).exclude(exercise_digest=files.digest)
-    result = RegradedSource.objects.filter(exercise_digest=files.digest, source_digest=OuterRef("source_digest"))
+    past = Attempt.objects.filter(lesson_id=lesson.id)
+    if not every_version:
+        past = past.exclude(exercise_digest=files.digest)
+    result = RegradedSource.objects.filter(
+        exercise_digest=grader.edition(files), source_digest=OuterRef("source_digest")
+    )
     ungraded = past.exclude(Exists(result))
     error = _grade_sources(files, ungraded, limit, language, progress)
 
@@ -154,7 +166,7 @@ def _grade_sources(
             with transaction.atomic():
                 RegradedSource.objects.create(
                     attempt_id=attempt_id,
-                    exercise_digest=files.digest,
+                    exercise_digest=grader.edition(files),
                     source_digest=source_digest,
                     passed=verdict.passed,
                     bonus=verdict.bonus,

@@ -140,3 +140,14 @@ def test_the_command_reports_an_outage_and_can_be_run_again(learner, grader, reg
 def test_the_command_lists_the_choices_for_an_unknown_lesson(db, regrade):
     with pytest.raises(CommandError, match="Those that do: lab"):
         regrade("quiz")
+
+
+def test_after_a_fix_to_the_grader_all_takes_in_an_unchanged_exercise(learner, grader, regrade, monkeypatch):
+    submit(learner, MENDED, "wronged")
+    assert "Nothing to grant" in regrade("--all")
+    mend(grader, wronged="pass")
+    monkeypatch.setattr("academy.progress.grader._own_code", lambda: b"mended")
+    assert "--all" in regrade("--apply")
+    assert "Would grant" in regrade("--all")
+    assert "Granted" in regrade("--all", "--apply")
+    assert (xp(learner), grader.sources) == (30, ["wronged"])

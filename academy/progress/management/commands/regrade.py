@@ -14,18 +14,28 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("lesson", nargs="?", metavar="LESSON", help="a lesson's id (default: every exercise)")
         parser.add_argument("--apply", action="store_true", help="grant passes, XP and streak days, and refund lives")
+        parser.add_argument(
+            "--all",
+            action="store_true",
+            dest="every_version",
+            help="also grade the attempts at unchanged exercises, as after an upgrade that mends the grader",
+        )
 
-    def handle(self, *args: Any, lesson: str | None, apply: bool, **options: Any) -> None:
+    def handle(self, *args: Any, lesson: str | None, apply: bool, every_version: bool, **options: Any) -> None:
         run = apply_regrade if apply else preview_regrade
         progress = self._show_progress if self.stderr.isatty() else None
         regrades = []
         for each in _lessons(lesson):
-            regrade = run(each, now=timezone.now(), progress=progress)
+            regrade = run(each, now=timezone.now(), every_version=every_version, progress=progress)
             if regrade.attempts:
                 regrades.append(regrade)
                 self._describe(regrade)
         if not regrades:
-            self.stdout.write("No attempt was made against an earlier version of an exercise.")
+            self.stdout.write(
+                "No attempt has been made."
+                if every_version
+                else "No attempt was made against an earlier version of an exercise. --all grades the others too."
+            )
         elif not apply and any(regrade.grants for regrade in regrades):
             self.stdout.write("Nothing was changed. Run this again with --apply to grant it.")
         if unfinished := [f"{regrade.lesson.id}: {regrade.error}" for regrade in regrades if regrade.error]:
@@ -35,7 +45,7 @@ class Command(BaseCommand):
         self.stderr.write(f"Graded {done} of {total}", style_func=str, ending="\n" if done == total else "\r")
 
     def _describe(self, regrade: Regrade) -> None:
-        self.stdout.write(f"{regrade.lesson.id}: attempts against earlier versions: {regrade.attempts}")
+        self.stdout.write(f"{regrade.lesson.id}: attempts looked at: {regrade.attempts}")
         if regrade.passes_kept:
             self.stdout.write(f"  Passes that would now fail, and stand: {regrade.passes_kept}")
         if regrade.pending:
