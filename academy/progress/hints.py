@@ -16,14 +16,14 @@ class SolutionLockedError(Exception):
 
 
 def hints_taken(user: User, lesson: Lesson) -> int:
-    return min(HintUse.objects.filter(user=user, lesson_id=lesson.id).count(), _hint_count(lesson))
+    return min(HintUse.objects.filter(user=user, lesson_id=lesson.id).count(), hint_count(lesson))
 
 
 def take_hint(user: User, lesson: Lesson, *, now: datetime, number: int | None = None) -> int:
     """Open the next hint, and return how many are open. With the `number` wanted, a double click opens only one."""
     with locked(user):
         taken = hints_taken(user, lesson)
-        if taken == _hint_count(lesson) or (number is not None and number <= taken):
+        if taken == hint_count(lesson) or (number is not None and number <= taken):
             return taken
         HintUse.objects.create(user=user, lesson_id=lesson.id, number=taken + 1, created_at=now)
         return taken + 1
@@ -35,7 +35,7 @@ def solution_revealed(user: User, lesson: Lesson) -> bool:
 
 def solution_is_open(lesson: Lesson, *, passed: bool, revealed: bool, failures: int, hints: int) -> bool:
     """After a pass, after three failed Checks, or after one failed Check and every hint."""
-    tried = failures >= FAILURES_BEFORE_SOLUTION or (failures > 0 and hints >= _hint_count(lesson))
+    tried = failures >= FAILURES_BEFORE_SOLUTION or (failures > 0 and hints >= hint_count(lesson))
     return lesson.exercise is not None and (passed or revealed or tried)
 
 
@@ -59,5 +59,5 @@ def reveal_solution(user: User, lesson: Lesson, *, now: datetime) -> str:
         return lesson.exercise.solution
 
 
-def _hint_count(lesson: Lesson) -> int:
+def hint_count(lesson: Lesson) -> int:
     return max(len(page.hints_html) for page in lesson.pages.values())

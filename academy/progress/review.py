@@ -83,7 +83,7 @@ def answer_review(
     marking = question.mark(answer)
     with locked(user):
         card = card_for(user, lesson.id, question.id)
-        if turn != (card.turn if card else 0):
+        if card and turn != card.turn:
             return AnswerOutcome(marking)
         row = record_answer(
             user, lesson, question, answer, correct=marking.correct, language=language, now=now, in_review=True

@@ -17,7 +17,7 @@ from django.db import connection
 from academy.accounts.models import User
 from academy.content.records import Lesson
 from academy.progress.drafts import Rival, SavedDraft
-from academy.progress.hints import solution_is_open
+from academy.progress.hints import hint_count, solution_is_open
 from academy.progress.lives import Lives, lives_apply_to, lives_at
 from academy.progress.standing import Standing, standing_from
 from academy.progress.streaks import ActiveDay
@@ -90,7 +90,7 @@ def snapshot_of(user: User | AnonymousUser, lesson: Lesson | None, now: datetime
     if lesson is None:
         return Snapshot(standing, completed)
     passes, failures = (sum(row.number for row in rows[kind]) for kind in ("pass", "failure"))
-    hints = min(len(rows["hint"]), max(len(page.hints_html) for page in lesson.pages.values()))
+    hints = min(len(rows["hint"]), hint_count(lesson))
     revealed = bool(rows["reveal"])
     return Snapshot(
         standing,

@@ -66,13 +66,16 @@ def continue_lesson(user: User | AnonymousUser, library: Library) -> Lesson | No
     """The first unfinished lesson from the one last worked on. None before any work, and when nothing open is left."""
     if not isinstance(user, User):
         return None
-    drafts = Draft.objects.filter(user=user).values_list("updated_at", "lesson_id")
+    lessons = list(library.lessons)
+    # Not every draft is a lesson's: the playground keeps them too.
+    drafts = Draft.objects.filter(user=user, lesson_id__in=[lesson.id for lesson in lessons])
+    latest_draft = drafts.order_by("-updated_at").values_list("updated_at", "lesson_id")[:1]
     answers = Answer.objects.filter(user=user, in_review=False).values_list("created_at", "lesson_id")
     completions = list(Completion.objects.filter(user=user).values_list("created_at", "lesson_id"))
-    touched = [*drafts.order_by("-updated_at")[:1], *answers.order_by("-created_at")[:1], *completions]
+    touched = [*latest_draft, *answers.order_by("-created_at")[:1], *completions]
     if not touched:
         return None
-    lessons, (_, latest_id) = list(library.lessons), max(touched)
+    _, latest_id = max(touched)
     start = next((index for index, lesson in enumerate(lessons) if lesson.id == latest_id), 0)
     done = {lesson_id for _, lesson_id in completions}
     closed: set[str] = set()

@@ -115,3 +115,10 @@ def test_a_removed_question_is_left_out(learner, lessons_dir):
         path.write_text(path.read_text().replace("question why-raise", "question another"))
     current_library().refresh()
     assert not queue(learner, NOON).due
+
+
+def test_no_turn_shows_the_answer_to_a_new_question_without_using_up_the_first_try(learner):
+    divide = lesson("divide")
+    question = divide.page("en").questions[0]
+    answer_review(learner, divide, question, pick(question, right=False), turn=7, language="en", now=NOON)
+    assert learner.answers.get().first

@@ -28,3 +28,11 @@ def test_continue_goes_round_a_locked_course(learner, lessons_dir):
     lock_course(lessons_dir, "extras")
     submit(learner, current_library().lesson("withdraw"), "pass")
     assert next_id(learner) == "hello"
+
+
+def test_work_in_the_playground_does_not_move_continue(learner):
+    save_draft(learner, "playground:own", "begun", base_version=0, now=NOON)
+    assert next_id(learner) is None
+    save_draft(learner, "withdraw", "begun", base_version=0, now=at(hours=1))
+    save_draft(learner, "playground:own", "more", base_version=1, now=at(hours=2))
+    assert next_id(learner) == "withdraw"
