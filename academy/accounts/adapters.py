@@ -11,6 +11,7 @@ from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
+from django.core.validators import MaxLengthValidator
 from django.db import IntegrityError, transaction
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
@@ -20,11 +21,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from academy.accounts.addresses import client_address
-from academy.accounts.guests import GUEST_TO_MERGE, adopt_browser_time_zone, guest_to_merge, start_session
+from academy.accounts.guests import adopt_browser_time_zone
 from academy.accounts.middleware import hidden_guest
 from academy.accounts.models import User
+from academy.accounts.waiting import keep_waiting
 
 logger = logging.getLogger(__name__)
+_MAX_EMAIL_LENGTH = 254
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -37,6 +40,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def get_client_ip(self, request: HttpRequest) -> str:
         return client_address(request)
+
+    def clean_email(self, email: str) -> str:
+        # allauth's forms take a longer address than its column, or ours, can hold.
+        MaxLengthValidator(_MAX_EMAIL_LENGTH)(email)
+        return email
 
     def save_user(self, request: HttpRequest, user: User, form: BaseForm, commit: bool = True) -> User:
         # Hashing the password is slow, so it comes before the transaction, which on SQLite stops every other writer.
@@ -52,24 +60,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return user
 
     def login(self, request: HttpRequest, user: User) -> None:
-        guest = hidden_guest(request)
         super().login(request, user)
         request.session.set_expiry(None)
         adopt_browser_time_zone(request, user)
-        if guest and guest.pk != user.pk:
-            request.session[GUEST_TO_MERGE] = guest.pk
 
     def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
         response: HttpResponse = super().post_login(request, user, **details)
-        if GUEST_TO_MERGE in request.session:
+        guest = hidden_guest(request)
+        if guest and guest.pk != user.pk:
+            keep_waiting(response, guest)
             response["Location"] = f"{reverse('account_merge')}?{urlencode({'next': response['Location']})}"
         return response
-
-    def logout(self, request: HttpRequest) -> None:
-        guest = guest_to_merge(request)
-        super().logout(request)
-        if guest:  # Nobody claimed or discarded their work, and this browser is their only way back to it.
-            start_session(request, guest)
 
     def can_delete_email(self, email_address: EmailAddress) -> bool:
         return bool(email_address.email != email_address.user.email)

@@ -17,8 +17,6 @@ from academy.accounts.models import User
 from academy.accounts.time_zones import browser_time_zone
 from academy.site import ratelimit
 
-# In the session of an account that has yet to say whether the guest before it was the same person.
-GUEST_TO_MERGE = "guest_to_merge"
 _FIRST_WRITES_OVERLAP = timedelta(minutes=2)
 _PRUNE_BATCH = 200
 
@@ -52,11 +50,6 @@ def start_session(request: HttpRequest, guest: User) -> None:
     session[HASH_SESSION_KEY] = guest.get_session_auth_hash()
     session.set_expiry(settings.GUEST_IDLE_DAYS * 24 * 3600)
     request.user = guest
-
-
-def guest_to_merge(request: HttpRequest) -> User | None:
-    pk = request.session.get(GUEST_TO_MERGE)
-    return User.objects.filter(pk=pk, is_guest=True).first() if pk else None
 
 
 def adopt_browser_time_zone(request: HttpRequest, user: User) -> None:

@@ -19,6 +19,8 @@ def issue_link(user: User, *, now: datetime, enrolment: Enrolment | None = None)
     link = SignInLink(user=user, seed=secrets.token_hex(16), enrolment=enrolment, expires_at=now + LIFETIME)
     link.digest = _digest(code_of(link))
     with transaction.atomic():
+        # The second of two clicks waits here. It could not see the first one's link to delete it.
+        User.objects.select_for_update().get(pk=user.pk)
         SignInLink.objects.filter(user=user).delete()
         link.save()
     return link

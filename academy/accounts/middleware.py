@@ -10,9 +10,11 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django_htmx.http import trigger_client_event
 
-from academy.accounts.guests import TooManyGuestsError
+from academy.accounts.guests import TooManyGuestsError, start_session
 from academy.accounts.models import User
+from academy.accounts.waiting import WAITING_COOKIE, waiting_guest
 
 _LAST_SEEN_PRECISION = timedelta(hours=1)
 _GUEST = "_hidden_guest"
@@ -37,12 +39,26 @@ class LearnerMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         # Reading the user adds "Vary: Cookie" and a query, which files and health checks must be spared.
-        is_page = request.path_info.startswith(self.page_prefixes)
-        if not (is_page and settings.SESSION_COOKIE_NAME in request.COOKIES and request.user.is_authenticated):
+        if not request.path_info.startswith(self.page_prefixes):
             return self.get_response(request)
+        wait_is_over = WAITING_COOKIE in request.COOKIES and _end_wait(request)
+        response = self._respond(request)
+        # Signing in may have put the same guest back to wait.
+        if wait_is_over and WAITING_COOKIE not in response.cookies:
+            response.delete_cookie(WAITING_COOKIE, samesite="Lax")
+        return response
+
+    def _respond(self, request: HttpRequest) -> HttpResponseBase:
+        if not request.user.is_authenticated:
+            response = self.get_response(request)
+            became_guest = getattr(request.user, "is_guest", False)
+            return trigger_client_event(response, "academy:guest") if became_guest else response
         _note_visit(request, request.user)
         with timezone.override(request.user.zone):
-            return self.get_response(request)
+            response = self.get_response(request)
+        # After signing out on a shared computer, Back must not bring a person's page out of the browser's cache.
+        response.setdefault("Cache-Control", "no-store")
+        return response
 
     def process_view(self, request: HttpRequest, view: Callable[..., Any], *_arguments: Any) -> None:
         if view.__module__.startswith("allauth."):
@@ -58,6 +74,14 @@ class LearnerMiddleware:
             response = HttpResponse(message, content_type="text/plain; charset=utf-8", status=429)
         response["Retry-After"] = "3600"
         return response
+
+
+def _end_wait(request: HttpRequest) -> bool:
+    """Give the browser back to its waiting guest if no account is signed in, and say whether nobody waits now."""
+    guest = waiting_guest(request)
+    if guest and not request.user.is_authenticated:
+        start_session(request, guest)
+    return guest is None or guest == request.user
 
 
 def _note_visit(request: HttpRequest, user: User) -> None:

@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 
 from academy.accounts.access import access_to
 from academy.content.library import Library, current_library
-from academy.content.records import Course, Lesson
+from academy.content.questions import Question
+from academy.content.records import Course, Lesson, Page
 
 
 def lesson_or_404(request: HttpRequest, lesson_id: str, *, practise: bool = False) -> Lesson:
@@ -27,3 +28,10 @@ def find_lesson(library: Library, lesson_id: str) -> tuple[Course, Lesson]:
     if lesson is None or course is None:
         raise Http404
     return course, lesson
+
+
+def question_or_404(page: Page, question_id: str) -> Question:
+    for question in page.questions:
+        if question.id == question_id:
+            return question
+    raise Http404

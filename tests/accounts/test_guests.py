@@ -126,9 +126,15 @@ def test_a_visit_is_noted_at_most_once_an_hour(guest, time_machine):
 
 
 def test_only_a_guest_sees_the_banner(client, guest, learner):
-    assert "only this browser can reach your progress" in browser_of(guest).get("/en/join/").text
+    assert 'class="guest-banner" aria-label' in browser_of(guest).get("/en/join/").text
     assert "guest-banner" not in browser_of(learner).get("/en/join/").text
-    assert "guest-banner" not in client.get("/en/join/").text
+    assert 'class="guest-banner" hidden' in client.get("/en/join/").text
+
+
+def test_the_write_that_makes_a_guest_tells_the_page_to_show_the_banner(client):
+    first, second = (client.post("/en/l/divide/hints/", {"number": number}) for number in (1, 2))
+    assert "academy:guest" in first["HX-Trigger"]
+    assert "HX-Trigger" not in second
 
 
 def test_pruning_deletes_idle_guests_and_nobody_else(guest, learner):

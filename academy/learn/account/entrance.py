@@ -18,6 +18,7 @@ from academy.accounts.addresses import client_address
 from academy.accounts.middleware import hide_guest
 from academy.accounts.models import User
 from academy.accounts.roles import account_required, current_user
+from academy.accounts.waiting import waiting_guest
 from academy.learn.account.actions import merge_guest
 from academy.learn.account.forms import NewPasswordForm
 from academy.progress.standing import completed_lesson_ids, standing_of
@@ -60,7 +61,7 @@ def reset_password(request: HttpRequest) -> HttpResponse:
 @account_required
 @page_with_form
 def merge(request: HttpRequest) -> HttpResponse:
-    guest = guests.guest_to_merge(request)
+    guest = waiting_guest(request)
     choice = request.POST.get("choice")
     if guest and choice == "merge":
         merge_guest(guest, current_user(request))
@@ -69,7 +70,6 @@ def merge(request: HttpRequest) -> HttpResponse:
         guest.delete()
     elif guest:
         return render(request, "learn/account/merge.html", {"work": _work_of(guest), "next": _next_url(request)})
-    request.session.pop(guests.GUEST_TO_MERGE, None)
     return redirect(_next_url(request))
 
 

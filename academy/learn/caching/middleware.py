@@ -15,6 +15,7 @@ from django.core.signals import setting_changed
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
+from academy.accounts.waiting import WAITING_COOKIE
 from academy.content.library import current_library
 from academy.learn.caching.reads import Recording, recorded, unchanged
 from academy.learn.caching.stencil import TOKEN_LENGTH, Stencil
@@ -76,6 +77,7 @@ def _may_reuse(request: HttpRequest) -> bool:
         request.method == "GET"
         and not request.META.get("QUERY_STRING")
         and CookieStorage.cookie_name not in request.COOKIES
+        and WAITING_COOKIE not in request.COOKIES
         # While developing, an edited template must show at once.
         and not settings.DEBUG
     )
@@ -107,7 +109,6 @@ def _stored(
     request: HttpRequest, response: HttpResponse, edition: Hashable, recording: Recording, *, shared: bool
 ) -> StoredPage:
     headers = {name: value for name, value in response.items() if name != "Content-Length"}
-    # After signing out on a shared computer, Back must not bring a person's page out of the browser's cache.
     headers |= {"Vary": "Cookie, Accept-Encoding", "Cache-Control": "private, no-cache" if shared else "no-store"}
     if shared:
         headers[SHARED_HEADER] = "1"

@@ -29,6 +29,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if cohort is None:
         return render(request, "learn/cohorts/code.html", {"unknown_code": code}, status=404)
     if not has_account(request.user):
+        if request.method == "POST":  # The session ended while the page was open.
+            return redirect("join_cohort", cohort.printed_code)
         return render(request, "learn/cohorts/join.html", {"cohort": cohort, "needs_account": True})
     user = current_user(request)
     if request.method == "POST":
@@ -42,7 +44,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 @account_required
 @require_POST
 def leave(request: HttpRequest, cohort_id: int) -> HttpResponse:
-    enrolment = get_object_or_404(current_user(request).enrolments, cohort_id=cohort_id)
+    enrolment = get_object_or_404(current_user(request).enrolments, cohort__pk=cohort_id)
     enrolment.delete()
     messages.success(request, _("You have left %(cohort)s. Your progress is kept.") % {"cohort": enrolment.cohort.name})
     return redirect("account_settings")

@@ -2,12 +2,10 @@
 
 from functools import cache
 
-from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import get_language
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
@@ -22,8 +20,9 @@ from academy.learn.catalog.structured_data import lesson_data
 from academy.learn.lessons.body import lesson_quiz
 from academy.learn.lessons.faq import faq_of
 from academy.learn.lessons.quiz import answer_from
-from academy.learn.lookup import find_lesson, lesson_or_404
+from academy.learn.lookup import find_lesson, lesson_or_404, question_or_404
 from academy.learn.profile.snapshot import snapshot_for
+from academy.learn.tabs import same_learner
 from academy.progress.answers import answer_question
 
 
@@ -72,14 +71,12 @@ def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
+@same_learner
 def answer(request: HttpRequest, lesson_id: str, question_id: str) -> HttpResponse:
-    _refuse_if_learner_changed(request)
     lesson = lesson_or_404(request, lesson_id)
     language = get_language()
     page = lesson.page(language)
-    question = next((each for each in page.questions if each.id == question_id), None)
-    if question is None:
-        raise Http404
+    question = question_or_404(page, question_id)
     in_place = "HX-Request" in request.headers
     given = answer_from(question, request.POST)
     try:
@@ -95,10 +92,3 @@ def answer(request: HttpRequest, lesson_id: str, question_id: str) -> HttpRespon
     context = {"lesson": lesson, "quiz": lesson_quiz(lesson, page, question, given), "outcome": outcome}
     response = render(request, "learn/lessons/_answered.html", context)
     return trigger_client_event(response, "academy:completed") if outcome.completed else response
-
-
-def _refuse_if_learner_changed(request: HttpRequest) -> None:
-    # Otherwise a tab left open after signing out would quietly give its answers to a new guest, or to the next person.
-    shown_to = request.POST.get("learner")
-    if shown_to and shown_to != getattr(request.user, "storage_key", None):
-        raise PermissionDenied(_("You were signed out after this page was opened. Reload it, and sign in to go on."))

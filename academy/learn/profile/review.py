@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -19,7 +18,8 @@ from academy.content.library import current_library
 from academy.content.questions import InvalidAnswerError
 from academy.content.records import Lesson
 from academy.learn.lessons.quiz import answer_from, quiz_for
-from academy.learn.lookup import lesson_or_404
+from academy.learn.lookup import lesson_or_404, question_or_404
+from academy.learn.tabs import same_learner
 from academy.progress.lives import lives_of
 from academy.progress.review import ReviewItem, answer_review, rescue_question, review_queue
 from academy.progress.standing import continue_lesson
@@ -35,25 +35,21 @@ def review(request: HttpRequest) -> HttpResponse:
     item = queue.due[0] if queue.due else None
     if item is None and lives.empty:
         item = rescue_question(user, library, None, language=language, now=now)
-    context = _asked(user, item) if item else {"next_lesson": continue_lesson(user, library)}
+    context = _asked(item) if item else {"next_lesson": continue_lesson(user, library)}
     return render(request, "learn/profile/review.html", context | {"queue": queue, "lives": lives})
 
 
 @require_POST
+@same_learner
 def review_answer(request: HttpRequest, lesson_id: str, question_id: str) -> HttpResponse:
     user, lesson, language = current_user(request), lesson_or_404(request, lesson_id), get_language()
-    if request.POST.get("learner", user.storage_key) != user.storage_key:
-        # The tab was left open, and someone else has signed in since.
-        raise PermissionDenied
-    question = next((each for each in lesson.page(language).questions if each.id == question_id), None)
-    if question is None:
-        raise Http404
+    question = question_or_404(lesson.page(language), question_id)
     item, answer = ReviewItem(lesson, question, _turn(request)), answer_from(question, request.POST)
     try:
         outcome = answer_review(user, lesson, question, answer, turn=item.turn, language=language, now=timezone.now())
     except InvalidAnswerError:
         outcome = None
-    context = _asked(user, item, answer=answer, final=True, incomplete=outcome is None)
+    context = _asked(item, answer=answer, final=True, incomplete=outcome is None)
     context |= {"outcome": outcome, "lab": current_library().lesson(request.POST.get("lab", ""))}
     template = "_review_answer.html" if "HX-Request" in request.headers else "review.html"
     response = render(request, f"learn/profile/{template}", context, status=200 if outcome else 422)
@@ -76,13 +72,13 @@ def out_of_lives_context(user: User, lab: Lesson) -> dict[str, Any]:
     now = timezone.now()
     left = lives_of(user, now)
     item = rescue_question(user, current_library(), lab, language=get_language(), now=now) if left.empty else None
-    return {"lab": lab, "lives": left} | (_asked(user, item) if item else {})
+    return {"lab": lab, "lives": left} | (_asked(item) if item else {})
 
 
-def _asked(user: User, item: ReviewItem, **state: Any) -> dict[str, Any]:
+def _asked(item: ReviewItem, **state: Any) -> dict[str, Any]:
     quiz = quiz_for(item.question, action=reverse("review_answer", args=[item.lesson.id, item.question.id]), **state)
     # The lab's own page may hold the same question, and element ids must differ.
-    return {"item": item, "asked_of": user.storage_key, "quiz": replace(quiz, id=f"review-{quiz.id}")}
+    return {"item": item, "quiz": replace(quiz, id=f"review-{quiz.id}")}
 
 
 def _turn(request: HttpRequest) -> int:

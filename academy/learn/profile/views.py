@@ -17,6 +17,7 @@ from academy.content.library import current_library
 from academy.learn.lookup import lesson_or_404
 from academy.learn.profile.forms import ProblemForm
 from academy.learn.profile.overview import overview_of
+from academy.learn.tabs import same_learner
 from academy.progress import answers, problems
 from academy.progress.models import Attempt
 from academy.progress.rewards import XP
@@ -65,6 +66,7 @@ def my_attempt(request: HttpRequest, attempt_id: int) -> HttpResponse:
 
 
 @require_POST
+@same_learner
 def mark_read(request: HttpRequest, lesson_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id)
     try:
@@ -79,6 +81,7 @@ def mark_read(request: HttpRequest, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
+@same_learner
 def report_problem(request: HttpRequest, lesson_id: str) -> HttpResponse:
     lesson, form = lesson_or_404(request, lesson_id), ProblemForm(request.POST)
     if form.is_valid():

@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from academy.accounts.guests import GUEST_TO_MERGE
 from academy.accounts.middleware import hidden_guest
+from academy.accounts.waiting import waiting_guest
 
 register = template.Library()
 
@@ -22,8 +22,16 @@ def come_back(context: Context) -> str:
     request: HttpRequest | None = context.get("request")
     if request is None:
         return ""
-    target = request.GET.get("next") if "/accounts/" in request.path else request.path
+    # The answer to a POST may have no address that a link could open.
+    target = request.GET.get("next") if "/accounts/" in request.path or request.method == "POST" else request.path
     return "?" + urlencode({"next": target}, safe="/") if target else ""
+
+
+@register.simple_tag(takes_context=True)
+def learner_field(context: Context) -> str:
+    """Says whom a form was shown to, for a view that is marked `@same_learner`."""
+    user = getattr(getattr(context, "request", None), "user", None)
+    return format_html('<input type="hidden" name="learner" value="{}">', getattr(user, "storage_key", ""))
 
 
 @register.simple_tag
@@ -37,8 +45,8 @@ def has_hidden_guest(request: HttpRequest) -> bool:
 
 
 @register.filter
-def has_guest_to_merge(request: HttpRequest) -> bool:
-    return GUEST_TO_MERGE in request.session
+def has_waiting_guest(request: HttpRequest) -> bool:
+    return waiting_guest(request) is not None
 
 
 @register.simple_tag

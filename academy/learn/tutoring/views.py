@@ -15,6 +15,7 @@ from academy.accounts.guests import ensure_learner
 from academy.accounts.models import User
 from academy.content.records import Lesson
 from academy.learn.lookup import lesson_or_404
+from academy.learn.tabs import same_learner
 from academy.learn.tutoring.events import event_response, wants_events
 from academy.learn.tutoring.panel import hints_context, panel_context
 from academy.progress.attempts import attempts_at
@@ -34,6 +35,7 @@ def show(request: HttpRequest, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
+@same_learner
 def hint(request: HttpRequest, lesson_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id, practise=True)
     count = len(lesson.page(get_language()).hints_html)
@@ -48,6 +50,7 @@ def hint(request: HttpRequest, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
+@same_learner
 def ask(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
     lesson, now = lesson_or_404(request, lesson_id, practise=True), timezone.now()
     try:
@@ -62,6 +65,7 @@ def ask(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
 
 
 @require_POST
+@same_learner
 def review(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
     lesson, now = lesson_or_404(request, lesson_id, practise=True), timezone.now()
     if not replies.criteria_of(lesson, get_language()):
@@ -78,6 +82,7 @@ def review(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
 
 
 @require_POST
+@same_learner
 def stop(request: HttpRequest, lesson_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id, practise=True)
     if isinstance(request.user, User):
@@ -86,6 +91,7 @@ def stop(request: HttpRequest, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
+@same_learner
 def clear(request: HttpRequest, lesson_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id, practise=True)
     if isinstance(request.user, User):

@@ -15,6 +15,12 @@ function showFailure(status, detail = "") {
   prompt.querySelector("p").textContent = detail || prompt.dataset[kind];
 }
 
+/** Fire the events that a reply to `fetch` names, as htmx does for its own. */
+function announce(response) {
+  const names = Object.keys(JSON.parse(response.headers.get("HX-Trigger") ?? "{}"));
+  for (const name of names) document.dispatchEvent(new Event(name));
+}
+
 function toggleTheme() {
   const current = root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
   root.dataset.theme = current === "dark" ? "light" : "dark";
@@ -79,5 +85,8 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
 for (const name of ["htmx:sendError", "htmx:timeout"]) document.addEventListener(name, () => showFailure(0));
 
+// The server says so when a reader's first write has made them a guest.
+document.addEventListener("academy:guest", () => document.getElementById("guest-banner")?.removeAttribute("hidden"));
+
 // Static files have hashed names, so other modules reach these through the window instead of an import.
-window.academy = { csrfToken, showFailure };
+window.academy = { announce, csrfToken, showFailure };

@@ -13,7 +13,8 @@ const reviewButton = form.querySelector("[data-review]");
 let request = null;
 
 function withToken(fields = {}) {
-  return new URLSearchParams({ ...fields, csrfmiddlewaretoken: window.academy.csrfToken() });
+  const learner = form.elements.learner.value;
+  return new URLSearchParams({ ...fields, learner, csrfmiddlewaretoken: window.academy.csrfToken() });
 }
 
 function setBusy(busy) {
@@ -68,6 +69,7 @@ async function send(url, question) {
   setBusy(true);
   try {
     const response = await fetch(url, { method: "POST", body, signal, headers: { Accept: "text/event-stream" } });
+    window.academy.announce(response);
     if (!response.ok) return await showRefusal(response);
     for await (const event of eventsOf(response)) {
       // The box is emptied only once the server has the question, so that a failure loses nothing.

@@ -95,8 +95,8 @@ def test_on_a_shared_computer_each_account_sees_only_its_own_draft(page, learner
 def test_a_guest_starts_fresh_and_the_next_one_brings_their_draft_to_an_account(page, learner, assert_accessible):
     page.goto("/en/l/divide/")
     starter = code_in(page)
+    expect(page.get_by_text("You are a guest")).to_be_hidden()
     type_code(page, "# first guest")
-    page.reload()
     page.get_by_role("link", name="Not you?").click()
     page.get_by_role("button", name="Delete it and start fresh").click()
     assert code_in(page) == starter

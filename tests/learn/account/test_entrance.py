@@ -115,7 +115,7 @@ def test_a_strangers_progress_can_be_discarded(offered, learner):
 
 def test_progress_left_alone_goes_back_to_the_guest_at_sign_out(offered, guest):
     assert "is not in your account yet" in offered.get("/en/join/").text
-    offered.post("/en/accounts/logout/")
+    offered.post("/en/accounts/logout/", follow=True)
     assert signed_in_as(offered) == guest
 
 

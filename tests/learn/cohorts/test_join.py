@@ -29,7 +29,7 @@ def test_joining_takes_a_post_and_happens_once(cohort, learner):
 
 def test_a_guest_signs_up_and_comes_back_to_join(cohort, guest):
     client = browser_of(guest)
-    assert "/en/accounts/signup/?next=/en/join/ABCD-2345/" in client.post("/en/join/ABCD-2345/").text
+    assert "/en/accounts/signup/?next=/en/join/ABCD-2345/" in client.post("/en/join/ABCD-2345/", follow=True).text
     assert not cohort.enrolments.exists()
     client.post(sign_up(client, "ana@example.com", next="/en/join/ABCD-2345/").url)
     assert cohort.enrolments.get().user == guest
