@@ -1,0 +1,25 @@
+# fails: cancelled
+# en: The `finally` runs, but the call is still cancelled, so the release stops at its first `await`. Shield it.
+# es: El `finally` se ejecuta, pero la llamada sigue cancelada, así que la liberación se corta en su primer `await`.
+#     Protégela.
+import anyio
+import dome
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+mcp = MCPServer("observatory")
+
+
+@mcp.tool()
+async def observe(target: str, frames: int) -> str:
+    """Reserve the telescope and photograph a target."""
+    booking = await dome.reserve()
+    try:
+        for _ in range(frames):
+            await dome.expose(booking, target)
+    except dome.CloudError:
+        raise ToolError("Clouds stopped the observation. Try later.") from None
+    finally:
+        with anyio.move_on_after(2):
+            await dome.release(booking)
+    return f"Frames of {target}: {frames}"

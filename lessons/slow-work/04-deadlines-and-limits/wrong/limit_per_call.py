@@ -1,0 +1,32 @@
+# fails: two-calls
+# en: Each call makes its own semaphore, so two calls open six connections. Create it once, at module level.
+# es: Cada llamada crea su propio semáforo, así que dos llamadas abren seis conexiones. Créalo una sola vez, a nivel
+#     de módulo.
+from typing import Any
+
+import anyio
+import gauges
+from mcp.server import MCPServer
+
+mcp = MCPServer("river")
+
+
+@mcp.tool()
+async def read_levels(stations: list[str]) -> dict[str, Any]:
+    """Read river levels in metres. Stations with no reading are listed as missing."""
+    levels: dict[str, float] = {}
+    places = anyio.Semaphore(3)
+
+    async def read(station: str) -> None:
+        async with places:
+            try:
+                levels[station] = await gauges.read(station)
+            except gauges.OfflineError:
+                return
+
+    with anyio.move_on_after(5):
+        async with anyio.create_task_group() as group:
+            for station in stations:
+                group.start_soon(read, station)
+    missing = [station for station in stations if station not in levels]
+    return {"levels": levels, "missing": missing}
