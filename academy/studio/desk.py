@@ -83,10 +83,7 @@ class Desk:
         pages, course = self.review.pages, self.review.course
         page = pages.get(language) or (None if self.kind == "page" else next(iter(pages.values()), None))
         context = {"kind": self.kind, "page": page, "scenarios": self.review.scenarios, "written_in": language}
-        if course:
-            words = (course.title, course.promise, course.description_html)
-            context["course"] = [text.to(language) for text in words]
-        html = render_to_string("studio/_preview.html", context)
+        html = render_to_string("studio/_preview.html", {**context, "course": course})
         # Learners' addresses serve only the images that are published.
         lesson_id = self.workspace.subject.id
         return mark_safe(

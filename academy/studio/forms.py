@@ -32,7 +32,8 @@ class _Titled(forms.Form):
     title_es = forms.CharField(label=_("Title in Spanish"), max_length=200, required=False)
 
     def __init__(self, *args: Any, library: Library, language: str, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.library = library
         if isinstance(course := self.fields.get("course"), forms.ChoiceField):
             course.choices = [(course_id, title.to(language)) for course_id, title in _course_choices(library)]

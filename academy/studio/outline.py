@@ -28,9 +28,16 @@ class Row:
     last: bool = False
     exercise: bool = False
     draft: bool = False
-    errors: int = 0
-    warnings: int = 0
+    problems: Sequence[Problem] = ()
     reports: int = 0
+
+    @property
+    def errors(self) -> int:
+        return sum(problem.severity == "error" for problem in self.problems)
+
+    @property
+    def warnings(self) -> int:
+        return len(self.problems) - self.errors
 
     @property
     def missing_languages(self) -> list[str]:
@@ -73,7 +80,7 @@ def sections_of(library: Library, shelves: Iterable[Shelf], drafts: Sequence[Wor
                 exercise=folder.exercise is not None,
                 draft=("lesson", lesson_id) in drafted,
                 reports=reports[lesson_id],
-                **_counts(each for each in problems if each.file.is_relative_to(folder.directory)),
+                problems=[each for each in problems if each.file.is_relative_to(folder.directory)],
             )
             rows.append(row)
         rows += [_unpublished(each) for each in drafts if not each.directory and each.draft.course_id == course.id]
@@ -81,7 +88,7 @@ def sections_of(library: Library, shelves: Iterable[Shelf], drafts: Sequence[Wor
             id=course.id if is_id(course.id) else "",
             title=course.title,
             draft=("course", course.id) in drafted,
-            **_counts(each for each in problems if each.file.parent == course.directory),
+            problems=[each for each in problems if each.file.parent == course.directory],
         )
         yield Section(course, own, rows)
 
@@ -95,8 +102,3 @@ def _id_of(folder: LessonFolder, library: Library) -> str:
 def _unpublished(workspace: Workspace) -> Row:
     exercise = "starter.py" in workspace.files
     return Row(workspace.subject.id, workspace.title, list(workspace.pages), exercise=exercise, draft=True)
-
-
-def _counts(problems: Iterable[Problem]) -> dict[str, int]:
-    severities = Counter(problem.severity for problem in problems)
-    return {"errors": severities["error"], "warnings": severities["warning"]}

@@ -27,7 +27,9 @@ def check_course(folder: CourseFolder, library: Library) -> Iterator[Problem]:
 
 
 def _prerequisite_fault(course: Course, prerequisite: str, library: Library) -> str:
-    path = [each.id for each in library.courses]
+    # A draft of the course may have another `order` than the published one.
+    courses = (course if each.id == course.id else each for each in library.courses)
+    path = [each.id for each in sorted(courses, key=lambda each: each.order)]
     if prerequisite not in path:
         return f"No course with lessons has the id `{prerequisite}`. These do: {', '.join(path)}."
     if course.id in path and path.index(prerequisite) >= path.index(course.id):

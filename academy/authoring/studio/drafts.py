@@ -60,6 +60,8 @@ def save_text(subject: Subject, name: str, text: str, *, seen: str, tab: str, si
         if seen == fingerprint(current) or (tab and name in draft.changes and draft.changes[name].tab == tab):
             put(workspace, name, content, tab=tab)
             return Saved(workspace.fingerprint(name))
+        if fingerprint(content) == seen:
+            return Saved(seen)  # A stale editor in which nothing was typed.
         draft.rivals.append(Rival(name, content, tab, signature))
         return Saved(seen, conflict=True)
 
