@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,14 +15,19 @@ from mdit_py_plugins.gfm import gfm_plugin
 
 from academy.content.raw_html import AUTHOR_TAGS, TAG, VOID_TAGS
 from academy.content.records import ContentError
+from academy.content.text import word_set
 
 MAX_PARAGRAPH_LENGTH = 20_000
 MAX_LINES = 10_000
 # Each one starts a search for a link, which is the slowest thing that the parser does.
 MAX_BRACKETS = 5_000
+# The HTML cleaner takes quadratic time over tags that are left open.
+MAX_ANGLE_BRACKETS = 5_000
 MAX_NESTING = 20
 # A list and its item are a level each.
 _MAX_LEVEL = 2 * MAX_NESTING + 1
+_OPTIONAL_END = word_set("dd dt li p td th tr")
+_CONTAINERS = word_set("details div")
 
 
 @dataclass(frozen=True)
@@ -101,25 +107,44 @@ def _known_html_block(state: StateBlock, start: int, end: int, silent: bool) -> 
     tag = re.match(r"</?([a-zA-Z][\w-]*)", line)
     if not (line.startswith("<!--") or (tag and tag[1].lower() in AUTHOR_TAGS)):
         return False
-    if tag and _is_placeholder(line[: tag.end() + 1], state.env):
+    if (whole := TAG.match(line)) and _is_placeholder(whole, state.env["closed_tags"] | _OPTIONAL_END):
         return False
     return html_block(state, start, end, silent)
 
 
-def _is_placeholder(markup: str, env: Any) -> bool:
-    """`<table>` in a file that never closes one stands for the name of a table."""
-    bare = re.fullmatch(r"<(\w+)>", markup)
-    return bare is not None and bare[1].lower() not in env["closed_tags"]
+def _is_placeholder(tag: re.Match[str], closed: Collection[str]) -> bool:
+    """`<table>` or `<table name>`, where nothing closes a table, stands for the name of one."""
+    name, words = tag["name"].lower(), tag["attributes"]
+    if name not in AUTHOR_TAGS:
+        return True
+    if tag["end"] or "=" in words or name in closed:
+        return False
+    return name == "img" or name not in VOID_TAGS
+
+
+def _show_placeholders(inlines: Sequence[Token], closed_in_file: Collection[str]) -> None:
+    """Each closing tag vouches for one opening tag of its paragraph. Only a container may be closed further on."""
+    closed = Counter(name for name in _CONTAINERS if name in closed_in_file)
+    for token in reversed(inlines):
+        if token.type != "html_inline" or token.content.startswith("<!--"):
+            continue
+        tag = TAG.fullmatch(token.content)
+        # In a table's cell, authors leave paragraphs and a list's items open.
+        left_open = ("p", "li") if closed["ul"] or closed["ol"] else ("p",)
+        if not tag or _is_placeholder(tag, {*+closed, *left_open}):
+            token.type = "text"
+        else:
+            name = tag["name"].lower()
+            closed[name] = max(0, closed[name] + (1 if tag["end"] else -1))
 
 
 def _note_closed_tags(state: StateCore) -> None:
-    closed = {name.lower() for name in re.findall(r"</(\w+)", state.src)}
-    state.env.setdefault("closed_tags", {*VOID_TAGS, "p", "li", "td", "th", "tr", "dd", "dt"}).update(closed)
+    state.env.setdefault("closed_tags", set()).update(name.lower() for name in re.findall(r"</(\w+)", state.src))
 
 
 def _enforce_limits(state: StateCore) -> None:
     """Before inline parsing, which is where the time goes."""
-    open_tags = brackets = 0
+    open_tags = brackets = angles = 0
     for token in state.tokens:
         if token.type in ("inline", "html_block") and len(token.content) > MAX_PARAGRAPH_LENGTH:
             raise ContentError(
@@ -128,9 +153,11 @@ def _enforce_limits(state: StateCore) -> None:
                 "Split it with blank lines.",
             )
         brackets += token.content.count("[") if token.type == "inline" else 0
-        if brackets > MAX_BRACKETS:
-            message = f"The text has more than the limit of {MAX_BRACKETS:,} `[`. Put data in a block of code."
-            raise ContentError(line_of(token), message)
+        angles += token.content.count("<") if token.type in ("inline", "html_block") else 0
+        for sign, count, limit in (("[", brackets, MAX_BRACKETS), ("<", angles, MAX_ANGLE_BRACKETS)):
+            if count > limit:
+                message = f"The text has more than the limit of {limit:,} `{sign}`. Put data in a block of code."
+                raise ContentError(line_of(token), message)
         if token.type == "html_block":
             open_tags += len(re.findall(r"<(?:div|details|blockquote|[ou]l|table)\b", token.content))
             open_tags -= len(re.findall(r"</(?:div|details|blockquote|[ou]l|table)\b", token.content))
@@ -146,10 +173,8 @@ def _finish_inlines(state: StateCore) -> None:
         for child in token.children or ():
             child.map = [line, line + 1]
             line += child.type in ("softbreak", "hardbreak")
-            if child.type == "html_inline" and not child.content.startswith("<!--"):
-                tag = TAG.fullmatch(child.content)
-                if not tag or tag["name"].lower() not in AUTHOR_TAGS or _is_placeholder(child.content, state.env):
-                    child.type = "text"
+        if token.children:
+            _show_placeholders(token.children, state.env["closed_tags"])
         if token.type == "inline" and state.tokens[index - 1].type == "heading_open":
             base = anchor = slug(plain_text(token).strip()) or "section"
             while anchor in anchors:

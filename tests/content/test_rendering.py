@@ -21,10 +21,21 @@ from tests.content.support import FIRST, html_of, page_of, parse, refusal
         "error <code>: <summary>",
         "<input> and <source> and <title>",
         "list<T> and dict<K, V>",
+        "<table name> comes first",
+        "Give <var name>, <a or b>, <img> and <li> in turn",
     ],
 )
 def test_placeholders_stay_visible(text):
     assert text_of(html_of(text)) == text
+
+
+def test_a_placeholder_may_share_its_name_with_real_markup():
+    html = html_of("Send <code>, as in <code>404</code>.\n\nThen <code> again.")
+    assert html == "<p>Send &lt;code&gt;, as in <code>404</code>.</p>\n<p>Then &lt;code&gt; again.</p>"
+
+
+def test_a_list_in_a_cell_may_leave_its_items_open():
+    assert "<ul><li>b</li><li>c</li></ul>" in html_of("| a |\n| - |\n| <ul><li>b<li>c</ul> |")
 
 
 def test_markdown_goes_on_after_a_placeholder_on_its_own_line():
@@ -190,13 +201,14 @@ def test_a_fence_that_never_closes_is_pointed_out():
         ("x " * 300_000, "512 KB"),
         ("a\n" * 10_000, "10,000 lines"),
         ("![" * 6_000, "5,000 `[`"),
+        (("a<div>" * 3_000 + "\n\n") * 20 + "</div>", "5,000 `<`"),
         ("*a " * 7_000, "20,000 characters"),
         (">" * 5_000 + " deep", "nested deeper"),
         ("".join(f"{'  ' * depth}- a\n" for depth in range(30)), "nested deeper"),
         ("<div>\n\n" * 200 + "</div>", "nested deeper"),
         ("<!-- never closed\n\nText", "never ends"),
     ],
-    ids=["file", "lines", "brackets", "paragraph", "quotes", "lists", "html", "comment"],
+    ids=["file", "lines", "brackets", "tags", "paragraph", "quotes", "lists", "html", "comment"],
 )
 def test_what_is_past_a_limit_is_refused_by_name(body, cause):
     assert cause in refusal(body).message
