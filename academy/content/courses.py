@@ -38,7 +38,8 @@ def read_course_folder(directory: Path, locate: Locate, earlier: CourseFolder | 
     links = {}
     files = page_files(directory)
     if not files:
-        problems.append(Problem(directory / "en.md", 1, "The course has no description. Add this file."))
+        message = "The course has no description, so its folder's name is its id and its title. Add this file."
+        problems.append(Problem(directory / "en.md", 1, message, "warning"))
     for language, path in files.items():
         try:
             front_matter = read_front_matter(composed(read_text(path)), path)

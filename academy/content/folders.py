@@ -170,8 +170,11 @@ def _read_exercise(directory: Path, read: Callable[[Path], str | None], faults: 
     for name in ("starter.py", "solution.py"):
         if name not in names:
             faults.append(Problem(directory / name, 1, f"The exercise has no `{name}`. Add it."))
-    if names.isdisjoint(("scenarios.toml", "scenarios.py")):
-        faults.append(Problem(directory / "scenarios.toml", 1, "The exercise has no scenarios. Add this file."))
+    if "scenarios.toml" not in names:
+        message = "The exercise has no scenarios. Add this file, with a [[scenario]] for each: see docs/exercises.md."
+        if "scenarios.py" in names:
+            message += " A function in scenarios.py runs only if a scenario here has its name as its `id`."
+        faults.append(Problem(directory / "scenarios.toml", 1, message))
     starter, solution, toml, python = ((name in names and read(directory / name)) or "" for name in _EXERCISE_FILES)
     support, wrong, servers = (
         {inner: read(path) or "" for inner, path in _files_in(directory / name)} if name in names else {}

@@ -1,7 +1,6 @@
 """An exercise's files into an Exercise, or into every problem that its author must mend."""
 
 import re
-import tomllib
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,16 +9,16 @@ from functools import lru_cache
 from random import Random
 from typing import Any, get_args
 
-from academy.content.records import ExerciseFiles, Problem
+from academy.content.records import ContentError, ExerciseFiles, Problem
 from academy.content.text import Text
 from academy.grading.case import Case, Script
 from academy.grading.declarative import script_from
 from academy.grading.jsonish import dump
 from academy.grading.records import Criterion, Exercise, ExerciseError, Scenario, WrongAnswer
-from academy.grading.tables import Table
+from academy.grading.tables import Table, read_table
 from academy.sandbox.jobs import Plan, Role
 
-__all__ = ["Exercise", "ExerciseError", "load_exercise"]
+__all__ = ["Exercise", "ExerciseError", "load_exercise", "problems_without_running"]
 
 MOST_RUNS = 60
 _ID = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
@@ -35,17 +34,38 @@ class _Keyed:
 
 
 def load_exercise(files: ExerciseFiles) -> Exercise:
-    return _load(_Keyed((str(files.directory), files.digest), files))
+    loaded = _load(_Keyed((str(files.directory), files.digest), files))
+    if isinstance(loaded, tuple):
+        raise ExerciseError(list(loaded))
+    return loaded
+
+
+def problems_without_running(files: ExerciseFiles) -> tuple[Problem, ...]:
+    """All that can be found without executing scenarios.py."""
+    try:
+        return _Loader(files, execute=False).load().warnings
+    except ExerciseError as error:
+        return error.problems
 
 
 @lru_cache(maxsize=512)
-def _load(keyed: _Keyed) -> Exercise:
-    return _Loader(keyed.files).load()
+def _load(keyed: _Keyed) -> Exercise | tuple[Problem, ...]:
+    """A broken exercise is remembered too, or each view of its lesson would read it again."""
+    try:
+        return _Loader(keyed.files).load()
+    except ExerciseError as error:
+        return error.problems
+
+
+def _unexecuted(case: Case) -> Iterator[None]:
+    """Stands for any function of a scenarios.py that was only compiled."""
+    yield
 
 
 class _Loader:
-    def __init__(self, files: ExerciseFiles) -> None:
-        self.files = files
+    def __init__(self, files: ExerciseFiles, *, execute: bool = True) -> None:
+        self.files, self.execute = files, execute
+        self.lines = files.scenarios_toml.split("\n")
         self.problems: list[Problem] = []
         self.warnings: list[Problem] = []
         self.messages: dict[str, Text] = {}
@@ -79,21 +99,25 @@ class _Loader:
 
     def _table(self) -> Table:
         try:
-            return Table(tomllib.loads(self.files.scenarios_toml), "scenarios.toml")
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            line = re.search(r"line (\d+)", str(error))
-            self._report("scenarios.toml", int(line[1]) if line else 1, f"This is not valid TOML: {error}.")
+            return read_table(self.files.scenarios_toml, "scenarios.toml")
+        except ContentError as error:
+            self._report("scenarios.toml", error.line, str(error))
             return Table({}, "scenarios.toml")
 
     def _functions(self) -> dict[str, Any]:
         """scenarios.py is trusted like the rest of the repository. The studio never writes it."""
         namespace: dict[str, Any] = {"__name__": __name__}
         with self._blaming(1):
-            exec(compile(self.files.scenarios_py, "scenarios.py", "exec"), namespace)
+            code = compile(self.files.scenarios_py, "scenarios.py", "exec")
+            if not self.execute:
+                return dict.fromkeys(code.co_names, _unexecuted)
+            exec(code, namespace)
         return namespace
 
     def _scenarios(self, tables: list[Any], functions: Mapping[str, Any]) -> Iterator[Scenario]:
         seen: dict[str, Scenario] = {}
+        if len(tables) > MOST_RUNS:
+            raise ValueError(f"There are more than {MOST_RUNS} scenarios. Use fewer.")
         for number, members in enumerate(tables, 1):
             name = Table(members, "scenario").get("id", str, "")
             with self._blaming(line := self._line_of(f'"{name}"'), f"Scenario `{name or number}`: "):
@@ -145,7 +169,11 @@ class _Loader:
                 message = f"It must name the scenario that catches it. Start it with `# fails:` and one of: {ids}."
                 self._report(f"wrong/{name}", 1, message)
                 continue
-            yield WrongAnswer(name, source, header["fails"], Text(header.get("en", ""), header.get("es", "")))
+            feedback = Text(header.get("en", ""), header.get("es", ""))
+            if not (feedback.en and feedback.es):
+                message = "This mistake is not explained in both languages. Add `# en: …` and `# es: …` at the top."
+                self.warnings.append(Problem(self.files.directory / "wrong" / name, 1, message, "warning"))
+            yield WrongAnswer(name, source, header["fails"], feedback)
 
     def _panes(self, top: Table) -> dict[str, str]:
         shown = top.get("show", list, list(self.files.support))
@@ -174,7 +202,7 @@ class _Loader:
             yield
         except ExerciseError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             own = [
                 frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "scenarios.py"
             ]
@@ -184,8 +212,7 @@ class _Loader:
             self._report("scenarios.py" if own else "scenarios.toml", (own[-1] or 1) if own else line, prefix + cause)
 
     def _line_of(self, text: str) -> int:
-        lines = self.files.scenarios_toml.splitlines()
-        return next((n for n, line in enumerate(lines, 1) if text in line and not line.startswith("starter_")), 1)
+        return next((n for n, line in enumerate(self.lines, 1) if text in line and not line.startswith("starter_")), 1)
 
     def _report(self, name: str, line: int, message: str) -> None:
         self.problems.append(Problem(self.files.directory / name, line, message))

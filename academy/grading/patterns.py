@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from academy.content.text import Text
-from academy.grading.jsonish import as_list, close, dump, is_number, leaves, mentions
+from academy.grading.jsonish import as_list, as_object, close, dump, is_number, mentions
 from academy.grading.messages import say
 
 MISSING: Any = object()
@@ -52,8 +52,9 @@ def difference(value: Any, pattern: Any, path: str = "", *, exact: bool = False)
 
 def unknown_operators(pattern: Any) -> list[str]:
     known = {*_OPERATORS, "$exactly", "$ref", "$defs", "$schema"}
-    keys = (leaf for leaf in leaves(pattern) if isinstance(leaf, str) and f'"{leaf}":' in dump(pattern))
-    return [key for key in keys if key.startswith("$") and key not in known]
+    own = [key for key in as_object(pattern) if key.startswith("$") and key not in known]
+    inner = [*as_object(pattern).values(), *as_list(pattern)]
+    return own + [key for each in inner for key in unknown_operators(each)]
 
 
 def _equal(value: Any, wanted: Any) -> bool:

@@ -1,10 +1,18 @@
 """Reading a TOML table, with errors that tell its author what to change."""
 
+import re
+import tomllib
 from collections.abc import Collection
 from typing import Any, TypeVar, overload
 
+from academy.content.records import ContentError
 from academy.content.text import LANGUAGES, Text
 
+MOST_CHARACTERS = 100_000
+MOST_DOTS = 50
+
+# The parser takes quadratic time over a dotted key.
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]{{0,40}}"|'[^'\n]{{0,40}}')[ \t]*+){{{MOST_DOTS}}}""")
 T = TypeVar("T")
 _REQUIRED: Any = object()
 _TYPE_NAMES = {str: "text in quotes", int: "a whole number", bool: "true or false", list: "a list", dict: "a table"}
@@ -55,3 +63,20 @@ class Table:
         table = Table(words, f"{self.name}.{key}")
         table.allow(*LANGUAGES)
         return Text(*(table.get(language, str, "").strip() for language in LANGUAGES))
+
+
+def read_table(text: str, name: str) -> Table:
+    """Raises ContentError."""
+    if len(text) > MOST_CHARACTERS:
+        raise ContentError(1, f"The file is longer than the limit of {MOST_CHARACTERS:,} characters. Shorten it.")
+    if deep := _DEEP_KEY.search(text):
+        message = f"This key is nested deeper than the limit of {MOST_DOTS}. Flatten it."
+        raise ContentError(text.count("\n", 0, deep.start()) + 1, message)
+    try:
+        return Table(tomllib.loads(text), name)
+    except RecursionError:
+        raise ContentError(1, "A value is nested too deeply. Flatten it.") from None
+    except ValueError as error:  # Not only TOMLDecodeError: a number may have too many digits for `int`.
+        line = re.search(r"at line (\d+)", str(error))
+        last = text.rstrip().count("\n") + 1 if "end of document" in str(error) else 1
+        raise ContentError(int(line[1]) if line else last, f"This is not valid TOML: {error}.") from None

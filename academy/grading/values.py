@@ -2,11 +2,12 @@
 
 import ast
 import operator
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from academy.grading.case import Case
-from academy.grading.jsonish import is_number
+from academy.grading.jsonish import is_number, leaves
 from academy.grading.messages import PLACEHOLDER
 from academy.grading.tables import Table
 
@@ -20,6 +21,8 @@ _ARITHMETIC: Mapping[type, Callable[[float, float], float]] = {
 }
 # Keeps formulas that feed one another from growing numbers without bound.
 _LARGEST = 1e15
+# And the same for text and lists, which can double at each mention.
+_MOST_CHARACTERS = 200_000
 
 
 def draw(case: Case, declared: Mapping[str, Any]) -> dict[str, Any]:
@@ -63,10 +66,17 @@ def _calculate(node: ast.expr, values: Mapping[str, Any]) -> float:
 
 def substitute(template: Any, values: Mapping[str, Any]) -> Any:
     """A string that is one placeholder becomes the value itself. Braces around an unknown name are left alone."""
+    mentions = Counter(name for leaf in leaves(template) for name in PLACEHOLDER.findall(str(leaf)))
+    if sum(count * len(str(values.get(name, ""))) for name, count in mentions.items()) > _MOST_CHARACTERS:
+        raise ValueError(f"Its values would fill in more than {_MOST_CHARACTERS:,} characters. Use shorter ones.")
+    return _filled(template, values)
+
+
+def _filled(template: Any, values: Mapping[str, Any]) -> Any:
     if isinstance(template, dict):
-        return {str(substitute(key, values)): substitute(member, values) for key, member in template.items()}
+        return {str(_filled(key, values)): _filled(member, values) for key, member in template.items()}
     if isinstance(template, list):
-        return [substitute(item, values) for item in template]
+        return [_filled(item, values) for item in template]
     if not isinstance(template, str):
         return template
     if (whole := PLACEHOLDER.fullmatch(template)) and whole[1] in values:

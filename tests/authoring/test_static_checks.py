@@ -34,7 +34,7 @@ def problems_in(lessons_dir, **selection):
         ("extras/en.md", "prerequisites: basics", "prerequisites: [basic]", "[basic]", "error", "These do: basics"),
         ("extras/en.md", "order: 2", "order: 0", "prerequisites", "error", "does not come before"),
         ("extras/es.md", "id: extras", "id: extras\nlevel: advanced", "level", "error", "not as in en.md"),
-        ("basics/03-withdraw/scenarios.py", "yield", "yield )", "yield )", "error", "not Python"),
+        ("basics/03-withdraw/scenarios.py", "yield", "yield )", "yield )", "error", "SyntaxError"),
     ],
 )
 def test_each_problem_has_its_file_line_and_cause(lessons_dir, name, old, new, at, severity, cause):
@@ -68,9 +68,32 @@ def test_an_exercise_without_scenarios_is_refused(lessons_dir):
 
 
 def test_without_a_runner_scenarios_py_is_not_executed(lessons_dir):
-    write(lessons_dir / "basics/03-withdraw/scenarios.py", f"open({str(lessons_dir / 'ran')!r}, 'w').close()")
+    path = lessons_dir / "basics/03-withdraw/scenarios.py"
+    write(path, f"{path.read_text()}\nopen({str(lessons_dir / 'ran')!r}, 'w').close()")
     assert problems_in(lessons_dir) == ()
     assert not (lessons_dir / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("scenarios.toml", None, "A function in scenarios.py runs only if"),
+        ("scenarios.toml", "[[scenario", "not valid TOML"),
+        ("scenarios.py", "pass", "It has no steps"),
+    ],
+)
+def test_python_scenarios_and_their_list_are_checked_without_a_runner(lessons_dir, name, text, cause):
+    path = lessons_dir / "basics/03-withdraw" / name
+    if text is None:
+        path.unlink()
+    else:
+        write(path, text)
+    assert cause in problems_in(lessons_dir)[0].message
+
+
+def test_one_markdown_file_is_enough_for_a_lesson_and_its_course(tmp_path):
+    write(tmp_path / "course/01-a/en.md", source("- [ ] An ordinary task"))
+    assert {problem.severity for problem in problems_in(tmp_path)} == {"warning"}
 
 
 def quiz(places, right):

@@ -27,6 +27,7 @@ async def test_double():
         result = await client.call_tool("double", {"n": 3})
     assert %s
 """
+DOUBLING = "".join(f'values.v{n + 1}.visible = "{{v{n}}}{{v{n}}}"\n' for n in range(60))
 
 
 @pytest.mark.parametrize(
@@ -46,6 +47,13 @@ async def test_double():
         (SCENARIO + "values.a.formula = '9 ** 9 ** 9'\n" + CALL, 2, "formula cannot"),
         (SCENARIO + "variants = 99\n" + CALL, 1, "fewer variants"),
         (SCENARIO + CALL + SCENARIO + CALL, 2, "of its own"),
+        ("\n\nrole = [\n", 3, "not valid TOML"),
+        pytest.param("a = " + "1" * 5000, 1, "not valid TOML", id="a long number"),
+        pytest.param("a = " + "[" * 5000, 1, "too deeply", id="a deep value"),
+        pytest.param("\na" + ".a" * 40_000 + " = 1", 2, "nested deeper", id="a deep key"),
+        pytest.param("#" * 100_001, 1, "100,000 characters", id="a long file"),
+        pytest.param(SCENARIO * 61, 1, "60 scenarios", id="many scenarios"),
+        pytest.param(SCENARIO + DOUBLING + CALL, 2, "shorter ones", id="values that double"),
     ],
 )
 def test_a_mistake_in_the_toml_is_reported_with_its_line_and_fix(exercise_of, toml, line, words):
@@ -60,6 +68,11 @@ def test_a_mistake_in_the_toml_is_reported_with_its_line_and_fix(exercise_of, to
 def test_a_mistake_in_python_scenarios_names_that_file(exercise_of):
     with pytest.raises(ExerciseError, match=r"scenarios\.py:2: .*cal"):
         exercise_of(SCENARIO, "def one(case):\n    case.cal('f')\n    yield\n")
+
+
+def test_python_scenarios_cannot_end_the_process(exercise_of):
+    with pytest.raises(ExerciseError, match=r"scenarios\.py:1: SystemExit"):
+        exercise_of(SCENARIO, "raise SystemExit(1)")
 
 
 def test_a_wrong_answer_must_name_a_scenario(exercise_of):

@@ -6,7 +6,7 @@ from functools import partial
 
 from academy.authoring.checks.runner import Runner
 from academy.content.records import ExerciseFiles, Problem
-from academy.grading.exercise import Exercise, ExerciseError, load_exercise
+from academy.grading.exercise import Exercise, ExerciseError, load_exercise, problems_without_running
 from academy.grading.service import check
 from academy.grading.verdict import ScenarioResult, Verdict
 from academy.sandbox.errors import SandboxUnavailableError
@@ -29,26 +29,13 @@ class _Program:
 
 def plan_exercise(files: ExerciseFiles, *, run: bool) -> tuple[list[Problem], list[Proof]]:
     """What can be seen without the sandbox, and the proofs that need it."""
-    if files.scenarios_py and not run:
-        return _check_syntax(files), []
+    if not run:
+        return list(problems_without_running(files)), []
     try:
         exercise = load_exercise(files)
     except ExerciseError as error:
         return list(error.problems), []
-    problems = list(exercise.warnings)
-    for wrong in exercise.wrong_answers:
-        if not (wrong.feedback.en and wrong.feedback.es):
-            message = "This mistake is not explained in both languages. Add `# en: …` and `# es: …` at the top."
-            problems.append(Problem(files.directory / "wrong" / wrong.name, 1, message, "warning"))
-    return problems, [partial(_prove, exercise, program) for program in _programs(exercise)] if run else []
-
-
-def _check_syntax(files: ExerciseFiles) -> list[Problem]:
-    try:
-        compile(files.scenarios_py, "scenarios.py", "exec")
-    except SyntaxError as error:
-        return [Problem(files.directory / "scenarios.py", error.lineno or 1, f"This is not Python: {error.msg}.")]
-    return []
+    return list(exercise.warnings), [partial(_prove, exercise, program) for program in _programs(exercise)]
 
 
 def _programs(exercise: Exercise) -> Iterator[_Program]:
