@@ -27,3 +27,5 @@ def schema(case: Case) -> Iterator[None]:
     size = _resolved(as_object(root.get("properties")).get("size"), root)
     choices = {"enum": {"$unordered": ["small", "medium", "large"]}, "default": "medium"}
     require_match(size, choices, path="size", call=listing.call)
+    sugars = _resolved(as_object(root.get("properties")).get("sugars"), root)
+    require_match(sugars, {"type": "integer"}, path="sugars", call=listing.call)
