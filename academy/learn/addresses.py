@@ -19,7 +19,7 @@ def lesson_url(lesson: Lesson) -> str:
 
 def origin_of(request: HttpRequest) -> str:
     """What goes before a path to make the address that other sites should use."""
-    return settings.PUBLIC_URL.rstrip("/") or f"{request.scheme}://{request.get_host()}"
+    return settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
 
 
 def moved_to(request: HttpRequest, url: str, *, permanent: bool = True) -> HttpResponse:

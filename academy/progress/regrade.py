@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Subquery
@@ -62,51 +63,22 @@ class Regrade:
         return sum(grant.lives for grant in self.grants)
 
 
-def preview_regrade(
-    lesson: Lesson,
-    *,
-    now: datetime,
-    every_version: bool = False,
-    limit: int | None = None,
-    language: str = "en",
-    progress: Callable[[int, int], None] | None = None,
-) -> Regrade:
-    """Say what `apply_regrade` would grant, changing nobody's progress.
-
-    `every_version` takes in the attempts at the exercise as it is today, for when the fault was in the grader.
-    At most `limit` sources are graded. Verdicts are kept, so the next call goes on where this one stopped.
-    `progress` is told how many sources are done, and of how many.
-    """
-    return _regrade(
-        lesson, apply=False, now=now, every_version=every_version, limit=limit, language=language, progress=progress
-    )
-
-
-def apply_regrade(
-    lesson: Lesson,
-    *,
-    now: datetime,
-    every_version: bool = False,
-    limit: int | None = None,
-    language: str = "en",
-    progress: Callable[[int, int], None] | None = None,
-) -> Regrade:
-    """Grant missed passes, XP and streak days, dated when they were earned, and refund lives. Safe to repeat."""
-    return _regrade(
-        lesson, apply=True, now=now, every_version=every_version, limit=limit, language=language, progress=progress
-    )
-
-
 def _regrade(
     lesson: Lesson,
     *,
     apply: bool,
     now: datetime,
-    every_version: bool,
-    limit: int | None,
-    language: str,
-    progress: Callable[[int, int], None] | None,
+    every_version: bool = False,
+    limit: int | None = None,
+    language: str = "en",
+    progress: Callable[[int, int], None] | None = None,
 ) -> Regrade:
+    """Work out missed passes, XP and streak days, dated when they were earned, and lives to refund.
+
+    `every_version` takes in the attempts at the exercise as it is today, for when the fault was in the grader.
+    At most `limit` sources are graded. Verdicts are kept, so the next call goes on where this one stopped.
+    `progress` is told how many sources are done, and of how many.
+    """
     files = lesson.exercise
     if files is None:
         return Regrade(lesson, apply)
@@ -144,6 +116,11 @@ def _regrade(
         passes_kept=past.filter(Exists(result.filter(passed=False)), passed=True).count(),
         grants=tuple(grants),
     )
+
+
+# The first changes nobody's progress. The second grants what the first showed, and is safe to repeat.
+preview_regrade = partial(_regrade, apply=False)
+apply_regrade = partial(_regrade, apply=True)
 
 
 def _grade_sources(
