@@ -121,6 +121,7 @@ def _measure(rounds: int) -> dict:
 def _print(small: dict, large: dict) -> None:
     page = large["served"]
     print(f"A lesson page: {page:.2f} ms as served, {large['rendered']:.1f} ms when it has to be rendered.")
+    print(f"With a tenth of the data it is served in {small['served']:.2f} ms.")
     print(f"{'':20}{'queries':>9}{'fresh ms':>10}{'growth':>8}{'× page':>9}{'kept ms':>9}{'× page':>9}")
     for name in _reports():
         (few, before, _), (many, fresh, kept) = small[name], large[name]

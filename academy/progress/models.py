@@ -33,6 +33,8 @@ class Attempt(models.Model):
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "key"], name="one_attempt_per_request")]
         indexes = [
             models.Index(fields=["lesson_id", "ordinal", "passed", "practice", "user"], name="attempt_lesson"),
+            # The same columns, learner first. Without it SQLite reads the index above for one learner's attempts.
+            models.Index(fields=["user", "lesson_id", "ordinal", "passed", "practice"], name="attempt_user_lesson"),
             models.Index(fields=["user", "created_at"], name="attempt_user_time"),
             models.Index(fields=["created_at"], name="attempt_time"),
             models.Index(fields=["day", "user", "lesson_id", "passed"], name="attempt_day"),
@@ -92,7 +94,7 @@ class Answer(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["user", "lesson_id", "question_id"], name="answer_user"),
+            models.Index(fields=["user", "lesson_id", "question_id", "first", "correct"], name="answer_user"),
             models.Index(fields=["lesson_id", "question_id", "first", "correct", "user"], name="answer_question"),
             models.Index(fields=["created_at", "user", "lesson_id"], name="answer_time"),
         ]

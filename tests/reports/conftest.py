@@ -5,7 +5,7 @@ import pytest
 from academy.accounts.models import Cohort, User
 from academy.progress.hints import reveal_solution, take_hint
 from academy.progress.problems import report_problem
-from tests.reports.support import NOW, answer_hello, check, june, lesson
+from tests.reports.support import NOW, answer_hello, check, edit_divide, june, lesson, verdict_for
 
 
 @pytest.fixture
@@ -68,6 +68,17 @@ def school(admin, author, today):
     return SimpleNamespace(
         ana=ana, ben=ben, cai=cai, dee=dee, guest=guest, teacher=teacher, a=a, b=b, stuck=stuck, report=report
     )
+
+
+@pytest.fixture
+def eased(lessons_dir, school, monkeypatch):
+    """The exercise now takes the code that used to fail both of its scenarios, which only Ben sent."""
+    edit_divide(lessons_dir)
+
+    def grade(files, source):
+        return verdict_for("pass" if source.startswith(("# pass", "# quotient zero")) else "zero")
+
+    monkeypatch.setattr("academy.progress.grader.grade", grade)
 
 
 @pytest.fixture

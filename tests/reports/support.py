@@ -60,6 +60,12 @@ def answer_hello(user, now, option):
     answer_question(user, lesson("hello"), question, [question.options[option].id], language="en", now=now)
 
 
+def edit_divide(lessons_dir):
+    with (lessons_dir / "basics" / "02-divide" / "scenarios.toml").open("a") as file:
+        file.write("\n# Edited.\n")
+    current_library().refresh()
+
+
 def exported(client, path, name):
     response = client.get(f"{path}{'&' if '?' in path else '?'}export={name}")
     assert response.streaming

@@ -34,3 +34,13 @@ def test_an_admin_goes_from_the_overview_to_the_code_and_the_lesson(school, admi
         page.get_by_role("link", name="Export CSV").click()
     lines = download.value.path().read_text("utf-8-sig").splitlines()
     assert [line.partition(",")[0] for line in lines] == ["Learner", "Cai", "Dee"]
+
+
+def test_one_press_runs_the_whole_preview_of_a_regrade(eased, admin_page, live_server, assert_accessible):
+    page = admin_page
+    page.goto(f"{live_server.url}/en/reports/lessons/divide/regrade/")
+    page.get_by_role("button", name="Preview the regrade").click()
+    expect(page.get_by_role("link", name="Ben")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Grant what they missed").click()
+    expect(page.get_by_text("Nobody is owed anything.")).to_be_visible()

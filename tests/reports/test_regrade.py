@@ -1,29 +1,9 @@
-import pytest
-
-from academy.content.library import current_library
 from academy.content.text import Text
 from academy.grading.verdict import Fault, Verdict
 from academy.progress.attempts import has_passed
-from tests.reports.support import exported, lesson, on_screen, verdict_for
+from tests.reports.support import edit_divide, exported, lesson, on_screen
 
 PATH = "/en/reports/lessons/divide/regrade/"
-
-
-def edit(lessons_dir):
-    with (lessons_dir / "basics" / "02-divide" / "scenarios.toml").open("a") as file:
-        file.write("\n# Edited.\n")
-    current_library().refresh()
-
-
-@pytest.fixture
-def eased(lessons_dir, school, monkeypatch):
-    """The exercise now takes the code that used to fail both of its scenarios, which only Ben sent."""
-    edit(lessons_dir)
-
-    def grade(files, source):
-        return verdict_for("pass" if source.startswith(("# pass", "# quotient zero")) else "zero")
-
-    monkeypatch.setattr("academy.progress.grader.grade", grade)
 
 
 def preview(client):
@@ -56,7 +36,7 @@ def test_the_button_grants_once(eased, school, as_admin):
 
 def test_a_preview_of_an_older_edit_grants_nothing(eased, school, as_admin, lessons_dir):
     data = {"digest": lesson("divide").exercise.digest}
-    edit(lessons_dir)
+    edit_divide(lessons_dir)
     preview(as_admin)
     assert "changed after the preview" in as_admin.post(f"{PATH}apply/", data, follow=True).text
     assert not has_passed(school.ben, "divide")

@@ -352,7 +352,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["user", "lesson_id", "question_id"], name="answer_user"),
+                    models.Index(fields=["user", "lesson_id", "question_id", "first", "correct"], name="answer_user"),
                     models.Index(
                         fields=["lesson_id", "question_id", "first", "correct", "user"], name="answer_question"
                     ),
@@ -378,6 +378,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="xpaward",
             index=models.Index(fields=["day", "user", "lesson_id", "reason"], name="xp_day"),
+        ),
+        migrations.AddIndex(
+            model_name="attempt",
+            index=models.Index(
+                fields=["user", "lesson_id", "ordinal", "passed", "practice"], name="attempt_user_lesson"
+            ),
         ),
         migrations.AddIndex(
             model_name="answer",

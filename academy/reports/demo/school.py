@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from random import Random
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -74,7 +75,7 @@ def _enrol(number: int, cohorts: Sequence[Cohort], random: Random, now: datetime
     kind = number % 5
     language, zone = random.choice(_PLACES)
     arrived = now - timedelta(days=random.triangular(0.1, _DAYS, 4))
-    fields = {"is_simulated": True, "time_zone": zone, "time_zone_known": True, "created_at": arrived}
+    fields: dict[str, Any] = {"is_simulated": True, "time_zone": zone, "time_zone_known": True, "created_at": arrived}
     if kind == 0:
         user = User.objects.create_guest(**fields)
     else:

@@ -59,7 +59,7 @@ def funnel_of(scope: Scope) -> Funnel:
         scope.work(model._default_manager.filter(created_at__gte=scope.now - IDLE), dated=model is not Completion)
         for model in (Completion, Attempt, Answer)
     ]
-    beyond = [rows.values(learner=F("user"), place=Value(len(ids))) for rows in recent]
+    beyond: list[QuerySet[Any, Any]] = [rows.values(learner=F("user"), place=Value(len(ids))) for rows in recent]
     beyond.append(User.objects.filter(pk__in=finishers).values(learner=F("pk"), place=Value(len(ids) + 1)))
     furthest = count_by_highest(places[0].union(*places[1:], *beyond, all=True), "place", per="learner")
     steps = [

@@ -1,5 +1,6 @@
 """Who keeps failing an exercise."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ WINDOW = timedelta(days=7)
 
 
 class MostStuck(NamedTuple):
-    attempts: list[Attempt]
+    attempts: Sequence[Attempt]
     total: int
 
 
