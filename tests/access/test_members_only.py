@@ -16,9 +16,7 @@ from tests.reports.support import check, lesson
 
 TEXT = {"hiddenprose", "hiddenquestion"}
 PRACTICE = {"hiddenstarter", "hiddensolution", "hiddenscenario", "hiddenhint"}
-# These show a locked lesson's outline and the way in.
-OUTLINES = {"lesson", "lesson_link"}
-READING = {"lesson_image", "lesson_answer", "review_answer", "mark_read", "report_problem"}
+READING = {"lesson", "lesson_link", "lesson_image", "lesson_answer", "review_answer", "mark_read", "report_problem"}
 QUERIES = {"search": "?q=zebra", "playground": "?lesson=hello&sample=0", "playground_job": "?lesson=hello&sample=0"}
 
 
@@ -81,11 +79,13 @@ def test_a_members_course_is_closed_on_every_route(who, walk, cast, lessons_dir)
     lock_course(lessons_dir, "basics")
     replies = walk(cast[who])
     assert marks_in(replies) == set()
-    assert let_through(replies) == OUTLINES
+    # The permanent link only redirects, to a refusal that shows the outline and the way in.
+    assert let_through(replies) == {"lesson_link"}
+    assert "Dividing by zero" in next(reply.body for route, reply in replies if route.name == "lesson")
 
 
 def test_public_text_opens_the_text_and_nothing_else(walk, cast, lessons_dir):
     lock_course(lessons_dir, "basics", public_text=True)
     replies = walk(cast["learner"])
     assert {mark for _route, mark in marks_in(replies)} == TEXT
-    assert let_through(replies) == OUTLINES | READING
+    assert let_through(replies) == READING
