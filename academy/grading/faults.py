@@ -49,7 +49,10 @@ def stopping_fault(transcript: Transcript, source: str = "") -> Fault | None:
     """Why the program ended before it should have, if it did."""
     fatal = next((event for event in transcript.events if event.kind == "error" and event.fatal), None)
     if transcript.ending not in ("finished", "no_server"):
-        return _located(transcript.ending, fatal or Event("error"))
+        # A memory bomb that the SDK caught is on record as an exception, though not as a fatal one.
+        kinds = ("place", "error") if transcript.ending == "memory" else ("place",)
+        clues = (event for event in reversed(transcript.events) if event.kind in kinds)
+        return _located(transcript.ending, fatal or next(clues, Event("error")))
     if fatal and fatal.text.startswith(_SYNTAX_ERRORS) and fatal.step is None and fatal.line:
         return punctuation_fault(source, fatal.line) or _syntax_fault(fatal)
     if fatal:

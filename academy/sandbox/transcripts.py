@@ -19,6 +19,7 @@ EventKind = Literal[
     "returned",  # An Invoke's result, as JSON.
     "raised",  # An Invoke's exception, as "Name: message".
     "test",  # One pytest result, as JSON: {"name", "outcome", "message"}.
+    "place",  # Where the code was last seen. Only a plan that was stopped for time or output has one, at its end.
 ]
 
 Ending = Literal[
@@ -40,7 +41,7 @@ class Event:
     at: float = 0
     # The index of the latest step that had begun, or None while the file was loading.
     step: int | None = None
-    # The innermost line of the learner's own file, for "error", "raised" and "limit".
+    # The innermost line of the learner's own file, for "error", "raised", "limit" and "place".
     line: int | None = None
     fatal: bool = False
 
@@ -71,6 +72,7 @@ class Recording:
         self._limits = limits
         self._ended: list[Transcript] = []
         self._events: list[Event] | None = None
+        self._place: Event | None = None
         self._plan_text = self._job_text = self._plan_events = 0
         self._overflowed = False
 
@@ -113,14 +115,17 @@ class Recording:
             # The engine stops at the same caps, so this stream is not the engine's. Read no more of it.
             self._overflowed = True
             self._end("output")
+        elif event.kind == "place":
+            self._place = event
         elif events and _continues(events[-1], event):
             events[-1] = replace(events[-1], text=events[-1].text + event.text)
         else:
             events.append(event)
 
     def _end(self, ending: Ending) -> None:
-        self._ended.append(Transcript(self._plans[len(self._ended)].id, tuple(self._events or ()), ending))
-        self._events = None
+        place = [self._place] if self._place and ending in ("time", "output") else []
+        self._ended.append(Transcript(self._plans[len(self._ended)].id, (*(self._events or ()), *place), ending))
+        self._events = self._place = None
 
 
 def parse_transcripts(job: Job, raw_events: Iterable[object]) -> tuple[Transcript, ...]:

@@ -47,12 +47,17 @@ def test_a_mishap_is_named_with_its_line(divide, pool, body, code, line, counts)
 
 
 @pytest.mark.parametrize(
-    ("body", "code"), [("while True: pass", "time"), ("hoard = [b'x' * 10**7 for _ in range(999)]", "memory")]
+    ("body", "code"),
+    [
+        ("while True: pass", "time"),
+        ("while True: print('x')", "output"),
+        ("hoard = [b'x' * 10**7 for _ in range(999)]", "memory"),
+    ],
 )
-def test_a_runaway_fails_the_running_scenario(divide, pool, body, code):
+def test_a_runaway_fails_the_running_scenario_and_names_its_line(divide, pool, body, code):
     verdict = check(divide, f"{HEAD}    {body}\n", pool=pool)
 
-    assert verdict.fault.code == code
+    assert (verdict.fault.code, verdict.fault.line) == (code, 5)
     assert verdict.scenarios[0].status == "failed"
     assert not verdict.scenarios[1].passed
 

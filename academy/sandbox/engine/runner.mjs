@@ -1,6 +1,8 @@
 // Runs jobs on a started interpreter: keeps the virtual clock, frames each plan's events and caps their size.
 
 const realNow = Date.now;
+const SIGPROF = 27;
+const ALARM_MS = 500;
 
 /** All of Python's clocks end in `performance.now` and `Date.now`, so `datetime` is virtual too. */
 class Clock {
@@ -22,6 +24,30 @@ class Clock {
   get sincePlanBegan() {
     return Math.round(1000 * (this.seconds - this.#planBegan)) / 1000;
   }
+}
+
+/**
+ * Python polls this for signals as it runs. Code that is killed for time cannot say where it was, so a plan that runs
+ * for long is asked every so often.
+ */
+class Alarm {
+  #due = Infinity;
+
+  wind() {
+    this.#due = realNow() + ALARM_MS;
+  }
+
+  stop() {
+    this.#due = Infinity;
+  }
+
+  get 0() {
+    if (realNow() < this.#due) return 0;
+    this.wind();
+    return SIGPROF;
+  }
+
+  set 0(cleared) {}
 }
 
 /** The events of one job. Only this class can begin or end a plan. */
@@ -75,6 +101,7 @@ class Recorder {
 
 export class Runner {
   #clock = new Clock();
+  #alarm = new Alarm();
   #recorder;
   #pyodide;
   #guest;
@@ -117,11 +144,14 @@ export class Runner {
   run(job, caps, send) {
     const recorder = (this.#recorder = new Recorder(this.#clock, caps, send));
     this.#guest.accept(JSON.stringify(job));
+    // Polling slows all of Python a little, so only code that may loop pays for it.
+    this.#pyodide.setInterruptBuffer(/\b(while|for [\w\s,()]{1,80} in)\b/.test(job.source) ? this.#alarm : undefined);
     let reusable = true;
     for (let index = 0; index < job.plans.length; index++) {
       // A plan that filled the job's cap has ended as "output", or else the next one will.
       if (recorder.isFull && !reusable) break;
       recorder.begin(job.plans[index]);
+      this.#alarm.wind();
       try {
         const ending = String(this.#guest.run_plan(index));
         recorder.end(ending);
@@ -131,6 +161,8 @@ export class Runner {
         // What was thrown can name the host's paths, so it goes no further.
         recorder.end("crashed");
         return false;
+      } finally {
+        this.#alarm.stop();
       }
     }
     return reusable;

@@ -1,6 +1,9 @@
 """The guest's three ways out: record an event, say which step has begun, and move the virtual clock."""
 
+import signal
+import sys
 from collections.abc import Callable
+from types import FrameType
 
 
 class PlanStopped(KeyboardInterrupt):
@@ -15,6 +18,8 @@ def _ignore(*arguments: object) -> bool:
 _record: Callable[[str, str, int | None, bool], bool] = _ignore
 _begin_step: Callable[[int], object] = _ignore
 _advance: Callable[[float], object] = _ignore
+
+_line_in: Callable[[FrameType], int | None] = _ignore
 
 # A kill would lose batched prints, so batching starts only when there are too many to send one by one.
 _UNBATCHED_WRITES = 400
@@ -35,10 +40,18 @@ def connect(
     _record, _begin_step, _advance = record, begin_step, advance
 
 
-def begin_plan() -> None:
-    global stopped, _writes, _batch_size
-    stopped, _writes, _batch_size = False, 0, 0
+def begin_plan(line_in: Callable[[FrameType], int | None]) -> None:
+    """`line_in` finds the learner's line in a stack."""
+    global stopped, _writes, _batch_size, _line_in
+    stopped, _writes, _batch_size, _line_in = False, 0, 0, line_in
     _batch.clear()
+    signal.signal(signal.SIGPROF, lambda number, frame: _note_place(frame))
+
+
+def _note_place(frame: FrameType | None) -> None:
+    """Say where the learner's code is, in case it is stopped. This may interrupt `flush`, so it must not call it."""
+    if frame and (line := _line_in(frame)):
+        _record("place", "", line, False)
 
 
 def begin_step(index: int) -> None:
@@ -65,7 +78,10 @@ def write(kind: str, text: str) -> None:
     _batch.append(text)
     _batch_size += len(text)
     _writes += 1
-    if _writes <= _UNBATCHED_WRITES or _batch_size >= _BATCH_CHARACTERS:
+    if _batch_size >= _BATCH_CHARACTERS:
+        _note_place(sys._getframe())
+        flush()
+    elif _writes <= _UNBATCHED_WRITES:
         flush()
     if stopped:
         raise PlanStopped

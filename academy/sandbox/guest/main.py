@@ -33,7 +33,7 @@ def accept(job: str) -> None:
 def run_plan(index: int) -> str:
     """Returns the plan's ending."""
     plan, file_name = _job["plans"][index], _FILE_NAMES[_job["role"]]
-    host.begin_plan()
+    host.begin_plan(faults.current_line)
     faults.begin_plan(f"{faults.APP}/{file_name}")
     _baseline.restore()
     workspace.set_entropy(plan.get("entropy"))
