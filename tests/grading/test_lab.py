@@ -71,6 +71,7 @@ RIGHT = {
     "prints": {"    have =": "    print('debug', end='')\n    have =", "mcp = ": "print('{')\nmcp = "},
     "mcp.run()": {"new_transfer_id()})\n": "new_transfer_id()})\nmcp.run()\n"},
     "a guarded run": {"new_transfer_id()})\n": "new_transfer_id()})\nif __name__ == '__main__':\n    mcp.run()\n"},
+    "members noted at the start": {"mcp = ": "MEMBERS = set(balances)\nmcp = ", "not in balances": "not in MEMBERS"},
     "newer syntax than ours": {"def send": "type Body = dict\ndef send"},
 }
 
@@ -85,6 +86,8 @@ WRONG = {
     "no credit": ({"    balances[to_alias] += amount\n": ""}, "happy-path", "not-moved"),
     "a private copy": ({"mcp = ": "balances = dict(balances)\nmcp = "}, "happy-path", "not-moved"),
     "whole credits only": ({"    have =": "    amount = round(amount)\n    have ="}, "happy-path", "not-moved"),
+    "truncated cents": ({"    have =": "    amount = int(amount * 100) / 100\n    have ="}, "happy-path", "not-moved"),
+    "a minimum of two cents": ({"amount <= 0": "amount <= 0.01"}, "happy-path", "refused-good"),
     "an empty id": ({": new_transfer_id()": ": ''"}, "happy-path", "no-transfer-id"),
     "a traceback": (
         {'"No such recipient."': "''.join(traceback.format_stack(limit=2))"},

@@ -8,6 +8,9 @@ from academy.grading.readings import Reply, State
 
 VISIBLE = {"Em": 200, "Bru": 80}
 ALIASES = ("Ada", "Bao", "Cleo", "Dev", "Eli", "Fen", "Gil", "Hana", "Ivo", "Jun", "Kai", "Luz", "Max", "Noa", "Oli")
+CENT = 0.01
+# Amounts that `int(amount * 100)` makes a cent short. Left to chance, that mistake would fail only some Checks.
+INEXACT = [count / 100 for count in range(101, 5000) if count % 10 and int(count / 100 * 100) < count]
 
 
 @dataclass
@@ -26,27 +29,32 @@ def send(case: Case, before: dict[str, float], sender: str, recipient: str, amou
     return Transfer(before, sender, recipient, amount, reply, case.probe("crew.balances"))
 
 
-def send_drawn(
-    case: Case, amount: float, sender_has: float, recipient_has: float, *, to_stranger: bool = False
-) -> Transfer:
-    sender, recipient, bystander, stranger = case.random.sample(ALIASES, 4)
-    before = [(sender, sender_has), (recipient, recipient_has), (bystander, case.number(0, 1, 150))]
-    case.random.shuffle(before)
-    return send(case, dict(before), sender, stranger if to_stranger else recipient, amount)
+class DrawnCrew:
+    """The same members for a whole variant, since a program may note who they are as it starts."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.sender, self.recipient, self.bystander, self.stranger = case.random.sample(ALIASES, 4)
+
+    def send(self, amount: float, sender_has: float, recipient_has: float, *, to: str = "") -> Transfer:
+        bystander_has = self.case.number(0, 1, 150)
+        before = [(self.sender, sender_has), (self.recipient, recipient_has), (self.bystander, bystander_has)]
+        self.case.random.shuffle(before)
+        return send(self.case, dict(before), self.sender, to or self.recipient, amount)
 
 
-def cents(case: Case, low: float, high: float) -> float:
-    """Never a whole number, so that rounding shows."""
-    return round(case.number(0, low, high) + case.number(0, 0.01, 0.99, decimals=2), 2)
+def cents(case: Case, low: int, high: int) -> float:
+    """Both decimals count, so that rounding always shows."""
+    return round(case.number(0, low, high) + case.number(0, 0, 9) / 10 + case.number(0, 1, 9) / 100, 2)
 
 
 def happy_path(case: Case) -> Iterator[None]:
     if case.hidden:
-        everything = cents(case, 1, 49)
+        crew, everything = DrawnCrew(case), case.pick(0, INEXACT)
         transfers = [
-            send_drawn(case, cents(case, 1000, 5000), case.number(0, 6000, 9000), case.number(0, 1, 79)),
-            send_drawn(case, everything, everything, 0),
-            send_drawn(case, cents(case, 0, 0), cents(case, 1, 199), cents(case, 1, 500)),
+            crew.send(cents(case, 1000, 5000), case.number(0, 6000, 9000), case.number(0, 1, 79)),
+            crew.send(everything, everything, 0),
+            crew.send(CENT, cents(case, 1, 199), cents(case, 1, 500)),
         ]
     else:
         transfers = [send(case, VISIBLE, "Em", "Bru", 50)]
@@ -66,10 +74,11 @@ def happy_path(case: Case) -> Iterator[None]:
 
 def unknown_recipient(case: Case) -> Iterator[None]:
     if case.hidden:
+        crew = DrawnCrew(case)
+        # Bru is known in the visible scenarios, and a stranger to this crew.
         transfers = [
-            send_drawn(case, cents(case, 1, 49), cents(case, 50, 900), cents(case, 1, 900), to_stranger=True),
-            # Known in the visible scenarios, and a stranger to this crew.
-            send(case, {"Em": case.number(0, 60, 900), case.pick("", ALIASES): 5}, "Em", "Bru", case.number(0, 1, 49)),
+            crew.send(cents(case, 1, 49), cents(case, 50, 900), cents(case, 1, 900), to=stranger)
+            for stranger in (crew.stranger, "Bru")
         ]
     else:
         transfers = [send(case, VISIBLE, "Em", "nobody", 50)]
@@ -79,9 +88,11 @@ def unknown_recipient(case: Case) -> Iterator[None]:
 
 
 def negative_amount(case: Case) -> Iterator[None]:
-    amounts = [-cents(case, 0, 0), -case.number(0, 11, 99)] if case.hidden else []
-    transfers = [send_drawn(case, amount, cents(case, 100, 900), cents(case, 100, 900)) for amount in amounts]
-    transfers = transfers or [send(case, VISIBLE, "Em", "Bru", -10)]
+    if case.hidden:
+        crew, amounts = DrawnCrew(case), (-CENT, -case.number(0, 11, 99))
+        transfers = [crew.send(amount, cents(case, 100, 900), cents(case, 100, 900)) for amount in amounts]
+    else:
+        transfers = [send(case, VISIBLE, "Em", "Bru", -10)]
     yield
     for transfer in transfers:
         require_refusal(case, transfer, "negative-amount")
@@ -89,10 +100,10 @@ def negative_amount(case: Case) -> Iterator[None]:
 
 def insufficient_funds(case: Case) -> Iterator[None]:
     if case.hidden:
-        little, more = cents(case, 11, 150), case.number(0, 201, 450)
+        crew, little, more = DrawnCrew(case), cents(case, 11, 150), case.number(0, 201, 450)
         transfers = [
-            send_drawn(case, round(little + 0.01, 2), little, cents(case, 500, 900)),
-            send_drawn(case, more + case.number(0, 1, 150), more, cents(case, 1, 9)),
+            crew.send(round(little + CENT, 2), little, cents(case, 500, 900)),
+            crew.send(more + case.number(0, 1, 150), more, cents(case, 1, 9)),
         ]
     else:
         transfers = [send(case, VISIBLE, "Em", "Bru", 999)]
