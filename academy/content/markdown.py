@@ -23,6 +23,7 @@ MAX_LINES = 10_000
 MAX_BRACKETS = 5_000
 # The HTML cleaner takes quadratic time over tags that are left open.
 MAX_ANGLE_BRACKETS = 5_000
+MAX_CELLS = 10_000
 MAX_NESTING = 20
 # A list and its item are a level each.
 _MAX_LEVEL = 2 * MAX_NESTING + 1
@@ -138,7 +139,23 @@ def _show_placeholders(inlines: Sequence[Token], closed_in_file: Collection[str]
             closed[name] = max(0, closed[name] + (1 if tag["end"] else -1))
 
 
-def _note_closed_tags(state: StateCore) -> None:
+class _Tokens(list[Token]):
+    """Counts cells as they are parsed. Short rows are padded, so a small file can hold millions."""
+
+    _cells = 0
+
+    def append(self, token: Token) -> None:
+        if token.type in ("td_open", "th_open"):
+            self._cells += 1
+            if self._cells > MAX_CELLS:
+                row = next(earlier for earlier in reversed(self) if earlier.type == "tr_open")
+                message = f"The tables have more than the limit of {MAX_CELLS:,} cells. Put data in a block of code."
+                raise ContentError(line_of(row), message)
+        super().append(token)
+
+
+def _prepare(state: StateCore) -> None:
+    state.tokens = _Tokens()
     state.env.setdefault("closed_tags", set()).update(name.lower() for name in re.findall(r"</(\w+)", state.src))
 
 
@@ -188,7 +205,7 @@ def _build_parser() -> MarkdownIt:
     # The parser drops in silence what is nested past its own limit, so ours must be met first.
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_LEVEL + 4, "xhtmlOut": False}).use(gfm_plugin)
     parser.block.ruler.at("html_block", _known_html_block, {"alt": ["paragraph", "reference", "blockquote"]})
-    parser.core.ruler.before("block", "closed_tags", _note_closed_tags)
+    parser.core.ruler.before("block", "prepare", _prepare)
     parser.core.ruler.after("block", "limits", _enforce_limits)
     parser.core.ruler.push("finish_inlines", _finish_inlines)
     # The first parse compiles the rules, which two threads must not do at once.

@@ -202,13 +202,14 @@ def test_a_fence_that_never_closes_is_pointed_out():
         ("a\n" * 10_000, "10,000 lines"),
         ("![" * 6_000, "5,000 `[`"),
         (("a<div>" * 3_000 + "\n\n") * 20 + "</div>", "5,000 `<`"),
+        (("|a" * 200 + "\n" + "|-" * 200 + "\n" + "|b\n" * 200 + "\n") * 40, "10,000 cells"),
         ("*a " * 7_000, "20,000 characters"),
         (">" * 5_000 + " deep", "nested deeper"),
         ("".join(f"{'  ' * depth}- a\n" for depth in range(30)), "nested deeper"),
         ("<div>\n\n" * 200 + "</div>", "nested deeper"),
         ("<!-- never closed\n\nText", "never ends"),
     ],
-    ids=["file", "lines", "brackets", "tags", "paragraph", "quotes", "lists", "html", "comment"],
+    ids=["file", "lines", "brackets", "tags", "cells", "paragraph", "quotes", "lists", "html", "comment"],
 )
 def test_what_is_past_a_limit_is_refused_by_name(body, cause):
     assert cause in refusal(body).message
