@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Collection
 from typing import Any, TypeVar, overload
 
@@ -46,7 +47,7 @@ class Table:
 
     def choice(self, key: str, choices: Collection[str], default: str) -> Any:
         if (value := self.get(key, str, default)) not in choices:
-            raise ValueError(f"In `{self.name}`, `{key}` cannot be `{value}`. Use: {', '.join(choices)}.")
+            raise ValueError(f"In `{self.name}`, `{key}` cannot be `{value}`. Use: {', '.join(filter(None, choices))}.")
         return value
 
     def seconds(self, key: str, default: float) -> float:
@@ -77,6 +78,15 @@ def read_table(text: str, name: str) -> Table:
     except RecursionError:
         raise ContentError(1, "A value is nested too deeply. Flatten it.") from None
     except ValueError as error:  # Not only TOMLDecodeError: a number may have too many digits for `int`.
-        line = re.search(r"at line (\d+)", str(error))
-        last = text.rstrip().count("\n") + 1 if "end of document" in str(error) else 1
-        raise ContentError(int(line[1]) if line else last, f"This is not valid TOML: {error}.") from None
+        raise _invalid(text, str(error)) from None
+
+
+def _invalid(text: str, reason: str) -> ContentError:
+    message = f"This is not valid TOML: {reason}."
+    if not (place := re.search(r"at line (\d+), column (\d+)", reason)):
+        return ContentError(text.rstrip().count("\n") + 1 if "end of document" in reason else 1, message)
+    line, column = map(int, place.groups())
+    culprit = text.split("\n")[line - 1][column - 1 : column]
+    if not culprit.isascii():
+        message += f" Retype the {unicodedata.name(culprit, 'character').lower()} there as plain ASCII."
+    return ContentError(line, message)

@@ -26,6 +26,7 @@ def test_replies_go_to_stdout_and_prints_to_stderr(wire, tmp_path):
     replies, err = wire(source, data, "--support", tmp_path / "crew.py")
     assert [(reply["id"], reply["result"]["content"][0]["text"]) for reply in replies] == [(1, "Iñaki"), (2, "Iñaki")]
     assert "debug\\x1b" in err
+    assert "Line 2 is not one JSON object" in err
 
 
 def test_lines_may_overlap_and_come_as_utf_16(wire):

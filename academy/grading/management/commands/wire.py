@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from academy.grading.faults import fault_in, inspect_source
+from academy.grading.jsonish import parse
 from academy.grading.management.terminal import printable, read_source
 from academy.sandbox.errors import SandboxUnavailableError
 from academy.sandbox.jobs import Job, Plan, Seed, Send
@@ -52,6 +53,9 @@ class Command(BaseCommand):
             raise CommandError(fault.message.to("en"))
         modules = {path.name: read_source(path) for path in support}
         lines = _read_lines(options.get("stdin") or sys.stdin)
+        for number, line in enumerate(lines, 1):
+            if line.strip() and not isinstance(parse(line), dict):
+                self._note(f"Line {number} is not one JSON object. It is sent as it is, and may get no reply.")
         sends = [Send(line, wait=0 if no_wait else WAIT_SECONDS) for line in lines]
         # An empty Seed does nothing but wait for the last reply.
         plan = Plan("wire", (*sends, Seed({}, wait=WAIT_SECONDS)))
