@@ -1,3 +1,4 @@
+import json
 from collections.abc import Iterator
 
 from academy.grading.case import Case
@@ -36,8 +37,9 @@ def ways_out(case: Case) -> Iterator[None]:
 
 
 def links(case: Case) -> Iterator[None]:
-    file = f"{case.word('rota')}.txt"
-    yield from _refuses(case, ["specials.txt", f"office/{file}"], private=["payroll.txt", file])
+    file, linked_file, linked_folder = f"{case.word('rota')}.txt", f"{case.word('specials')}.txt", case.word("office")
+    case.file("data/shortcuts.json", json.dumps({linked_file: "payroll.txt", linked_folder: "."}))
+    yield from _refuses(case, [linked_file, f"{linked_folder}/{file}"], private=["payroll.txt", file])
 
 
 def not_a_recipe(case: Case) -> Iterator[None]:
@@ -47,8 +49,11 @@ def not_a_recipe(case: Case) -> Iterator[None]:
 def reveals_nothing(case: Case) -> Iterator[None]:
     stems = case.word("payroll"), case.word("nowhere")
     case.file(f"data/{stems[0]}.txt", "confidential-wages")
-    replies = [case.call("read_recipe", {"name": f"../{stem}.txt"}) for stem in stems]
+    link = case.word("office")
+    case.file("data/shortcuts.json", json.dumps({link: "."}))
+    pairs = [[case.call("read_recipe", {"name": f"{way}/{stem}.txt"}) for stem in stems] for way in ("..", DATA, link)]
     yield
-    present, absent = (reply.require("tool_error").text for reply in replies)
-    same = present.replace(stems[0], stems[1]) == absent.replace(stems[0], stems[1])
-    case.expect(same, "tells-apart", present=present, absent=absent)
+    for pair in pairs:
+        present, absent = (reply.require("tool_error").text for reply in pair)
+        same = present.replace(stems[0], stems[1]) == absent.replace(stems[0], stems[1])
+        case.expect(same, "tells-apart", present=present, absent=absent)

@@ -19,9 +19,12 @@ def _prepare(case: Case) -> tuple[str, int, dict[str, str]]:
 def same_answers(case: Case) -> Iterator[None]:
     place, _, answers = _prepare(case)
     replies = {tool: case.call(tool, {"place": place}) for tool in answers}
+    called = case.probe("atlas.called")
     yield
     for tool, reply in replies.items():
         reply.require("success").require_match("text", answers[tool])
+    for function in ("locate", "read_survey", "draw"):
+        case.expect(function in called.value, "not-called", function=function)
 
 
 def _overlap(case: Case, *tools: str) -> Iterator[None]:
