@@ -59,16 +59,27 @@ def plan_import(cohort: Cohort, entries: Sequence[Entry]) -> list[PlannedEntry]:
 def import_roster(cohort: Cohort, entries: Sequence[Entry], *, now: datetime) -> list[PlannedEntry]:
     """Enrol everyone or no one. An account that exists is left as it is, and importing twice changes nothing."""
     # The second of two clicks waits here, and then finds everyone enrolled.
-    Cohort.objects.select_for_update().get(pk=cohort.pk)
-    planned = plan_import(cohort, entries)
-    for item in planned:
-        if item.outcome == "create":
-            user = User.objects.create_user(item.entry.email, display_name=item.entry.name, signed_up_at=now)
+    Cohort.objects.select_for_update(no_key=True).get(pk=cohort.pk)
+    # Always in the same order, so that two cohorts' imports of the same newcomers cannot deadlock.
+    planned = sorted(plan_import(cohort, entries), key=lambda item: item.entry.email)
+    done = {item.entry.email: _enrol(cohort, item, now) for item in planned}
+    return [done[entry.email] for entry in entries]
+
+
+def _enrol(cohort: Cohort, item: PlannedEntry, now: datetime) -> PlannedEntry:
+    if item.outcome == "create":
+        user, created = User.objects.get_or_create_user(
+            item.entry.email, display_name=item.entry.name, signed_up_at=now
+        )
+        if created:
             enrolment = cohort.enrolments.create(user=user, origin=Enrolment.Origin.CREATED, joined_at=now)
             links.issue_link(user, now=now, enrolment=enrolment)
-        elif item.outcome == "add" and item.user:
-            cohort.enrolments.create(user=item.user, origin=Enrolment.Origin.LISTED, joined_at=now)
-    return planned
+            return item
+        # Another request made the account after the plan was drawn up, so it is not this instructor's to open.
+        item = PlannedEntry(item.entry, "staff" if user.has_role else "add", user)
+    if item.outcome == "add":
+        cohort.enrolments.get_or_create(user=item.user, defaults={"origin": Enrolment.Origin.LISTED, "joined_at": now})
+    return item
 
 
 def unused_links(cohort: Cohort, *, now: datetime) -> list[SignInLink]:

@@ -34,10 +34,8 @@ def grant_role(email: str, role: Role, *, now: datetime, keep_password: bool = F
     Anyone can register an address that is not theirs, and an instructor may have chosen a learner's password. So a
     learner's account that becomes staff opens only to the holder of the new link, unless `keep_password` is given.
     """
-    user = User.objects.select_for_update().filter(email=User.objects.normalize_email(email)).first()
-    created = user is None
-    if user is None:
-        user = User.objects.create_user(email)
+    user, created = User.objects.get_or_create_user(email)
+    user = User.objects.select_for_update().get(pk=user.pk)
     locked_out = not (created or keep_password or user.has_role)
     if locked_out:
         _end_every_way_in(user)

@@ -3,6 +3,7 @@ from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 from django.db.models.functions import Lower
@@ -30,6 +31,11 @@ class UserManager(BaseUserManager["User"]):
         user.set_password(password)
         user.save(using=self._db)
         return user
+
+    def get_or_create_user(self, email: str, **fields: Any) -> tuple["User", bool]:
+        """The account with that address, even if another request is making it at this moment."""
+        defaults = {"password": make_password(None), "signed_up_at": timezone.now(), **fields}
+        return self.get_or_create(email=self.normalize_email(email), defaults=defaults)
 
     def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
         return self.create_user(email, password, is_staff=True, is_superuser=True, **fields)

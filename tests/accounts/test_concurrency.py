@@ -1,0 +1,38 @@
+"""Two requests that make the same new account, each on a connection of its own."""
+
+from functools import partial
+
+import pytest
+from django.utils import timezone
+
+from academy.accounts.cohorts import import_roster
+from academy.accounts.grants import grant_role, roles_of
+from academy.accounts.models import Cohort, Enrolment, SignInLink, User
+from academy.accounts.rosters import parse_roster
+from tests.progress.support import at_once
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_two_rosters_with_the_same_newcomers_make_each_account_once():
+    addresses = [f"pupil{number}@example.com" for number in range(20)]
+    imports = [
+        partial(import_roster, Cohort.objects.create(name="A"), parse_roster("\n".join(rows)).entries)
+        for rows in (addresses, addresses[::-1])
+    ]
+
+    results = at_once(*(partial(each, now=timezone.now()) for each in imports))
+
+    assert sorted(item.outcome for result in results for item in result) == ["add"] * 20 + ["create"] * 20
+    assert (User.objects.count(), Enrolment.objects.count()) == (20, 40)
+    # Only the instructor who made an account may hold a way into it.
+    assert list(SignInLink.objects.values_list("enrolment__origin", flat=True)) == ["created"] * 20
+
+
+def test_two_grants_to_one_new_address_give_one_account_both_roles():
+    grant = partial(grant_role, "New@example.com", now=timezone.now())
+
+    granted = at_once(partial(grant, "author"), partial(grant, "instructor"))
+
+    assert sorted(each.created for each in granted) == [False, True]
+    assert roles_of(User.objects.get(email="new@example.com")) == ["author", "instructor"]
