@@ -37,9 +37,20 @@ def load() -> _Application:
     return application
 
 
+def open_library() -> None:
+    """Read the lessons, with any that the last process left in the middle of being published."""
+    from academy.authoring.studio.errors import StudioError
+    from academy.authoring.studio.folders import recover
+    from academy.content.library import current_library
+
+    try:
+        recover(current_library())
+    except StudioError as error:
+        _logger.error("A lesson whose publishing was cut short could not be put back: %s", error)
+
+
 def _warm_up() -> None:
     """Do now what the first visitor would otherwise wait for."""
-    from academy.content.library import current_library
     from academy.sandbox.errors import SandboxUnavailableError
     from academy.sandbox.shared import shared_pool
 
@@ -48,7 +59,7 @@ def _warm_up() -> None:
     except SandboxUnavailableError as error:
         _logger.error("Checks are unavailable: %s", error)
     reverse("home")
-    current_library()
+    open_library()
     str(settings.SECRET_KEY)
     connections.close_all()
 

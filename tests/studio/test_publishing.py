@@ -9,11 +9,13 @@ import pytest
 from django.utils import timezone
 
 from academy.authoring.studio import publishing
+from academy.authoring.studio.folders import replace_lesson
 from academy.content.library import current_library
 from academy.progress.checks import check_attempt
 from academy.progress.models import Completion
 from academy.progress.standing import completed_lesson_ids, standing_of
 from academy.sandbox.errors import SandboxUnavailableError
+from academy.site import worker
 from tests.studio.support import as_a_learner, drafted, snapshot, workspace
 
 
@@ -136,6 +138,20 @@ def test_a_swap_cut_short_by_a_crash_is_undone(ana, lessons_dir):
     (lessons_dir / "basics/01-hello").rename(lessons_dir / "basics/.studio-old.01-hello")
     ana.get()
     assert as_a_learner("hello").status_code == 200
+
+
+def test_a_server_that_starts_after_that_crash_serves_the_lesson(lessons_dir):
+    (lessons_dir / "basics/01-hello").rename(lessons_dir / "basics/.studio-old.01-hello")
+    worker.open_library()
+    assert as_a_learner("hello").status_code == 200
+
+
+def test_publishing_after_that_crash_does_not_throw_the_old_folder_away(lessons_dir):
+    folder = lessons_dir / "basics/03-withdraw"
+    before = snapshot(folder)
+    folder.rename(lessons_dir / "basics/.studio-old.03-withdraw")
+    replace_lesson(folder, {"en.md": b"New"})
+    assert snapshot(folder) == before | {Path("en.md"): b"New"}
 
 
 def test_publishing_leaves_other_files_alone(ana, lessons_dir):

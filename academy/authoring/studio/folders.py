@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from academy.authoring.studio.errors import StudioError
 from academy.authoring.studio.names import HOST_CODE, require_writable
+from academy.authoring.studio.subjects import locked
 from academy.authoring.writing import write_atomically
 from academy.content.library import Library
 
@@ -21,8 +22,9 @@ def replace_lesson(directory: Path, changes: Mapping[str, bytes | None]) -> None
     """Build the new folder beside the old one, and swap them. Call it inside `library.changing()`."""
     directory = directory.resolve()
     staged, retired = (directory.with_name(prefix + directory.name) for prefix in (_STAGED, _RETIRED))
-    for leftover in (staged, retired):
-        shutil.rmtree(leftover, ignore_errors=True)
+    # After a crash, the retired folder may be the only copy of the lesson.
+    _bring_back(retired)
+    shutil.rmtree(staged, ignore_errors=True)
     try:
         if directory.exists():
             shutil.copytree(directory, staged, symlinks=True, copy_function=_link_or_copy)
@@ -55,7 +57,7 @@ def replace_pages(directory: Path, changes: Mapping[str, bytes | None]) -> None:
 def recover(library: Library) -> None:
     """Put back any lesson whose swap was cut short by a crash. Its draft is still there."""
     for retired in list(library.root.glob(f"*/{_RETIRED}*")):
-        with library.changing():
+        with locked(), library.changing():
             _bring_back(retired)
 
 

@@ -4,7 +4,6 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from academy.authoring.studio.folders import recover
-from academy.authoring.studio.subjects import locked
 from academy.content.library import current_library
 from academy.studio.access import studio_view
 from academy.studio.outline import drafts_in, sections_of, shelves_of
@@ -16,8 +15,7 @@ COURSES_PER_PAGE = 12
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
     library = current_library()
-    with locked():
-        recover(library)
+    recover(library)
     library.refresh()
     page = Paginator(shelves_of(library), COURSES_PER_PAGE).get_page(request.GET.get("page"))
     drafts = drafts_in(library)
