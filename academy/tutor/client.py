@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
+from academy.progress.storage import storable
 from academy.tutor.endpoint import Endpoint
 from academy.tutor.models import Notice
 
@@ -166,11 +167,6 @@ async def _read_stream(chunks: Any, emit: Callable[[str], None], *, most_chars: 
         raise ModelError(Notice.CUT)
     if ending != "stop":
         emit(" […]")
-
-
-def storable(text: str) -> str:
-    """The text without NULs and lone surrogates, which JSON can carry and a database cannot."""
-    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def _status_error(error: "openai.APIStatusError", endpoint: Endpoint) -> ModelError:

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from academy.accounts.models import User
 from academy.content.records import Lesson
+from academy.progress.storage import storable
 from academy.site import ratelimit
-from academy.tutor.client import storable
 from academy.tutor.models import Turn
 
 MAX_QUESTION_CHARS = 2_000

@@ -14,8 +14,9 @@ from django.conf import settings
 from academy.content.records import Lesson
 from academy.progress.attempts import latest_attempt
 from academy.progress.hints import take_hint
+from academy.progress.storage import storable
 from academy.tutor import builtin, rubric
-from academy.tutor.client import ModelError, storable, stream_reply
+from academy.tutor.client import ModelError, stream_reply
 from academy.tutor.conversation import turns_of
 from academy.tutor.endpoint import Endpoint, current_endpoint
 from academy.tutor.grounding import exercise_of, situation_of, with_run

@@ -7,7 +7,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from academy.tutor.client import Message, ModelError, storable
+from academy.progress.storage import storable
+from academy.tutor.client import Message, ModelError
 from academy.tutor.markup import from_html, from_plain, shortened
 from academy.tutor.models import Notice
 from academy.tutor.prompt import LANGUAGE_NAMES, numbered

@@ -104,11 +104,11 @@ def test_a_reply_that_ignores_the_limit_is_cut_and_marked(model):
     assert reply(reply_tokens=16) == ("word " * 500)[:128] + " […]"
 
 
-def test_chunks_without_choices_and_unstorable_characters_are_dropped(model):
+def test_chunks_without_choices_are_dropped_and_unstorable_characters_replaced(model):
     text = json.dumps({"choices": [{"delta": {"content": "a\0b\ud800"}, "finish_reason": "stop"}]})
     model.will(sends('{"choices": []}', '{"usage": {}}', text))
 
-    assert reply() == "ab?"
+    assert reply() == "a\ufffdb\ufffd"
 
 
 def test_options_that_the_server_does_not_know_are_given_up(model):

@@ -154,7 +154,7 @@ def test_a_conversation_belongs_to_one_learner_and_one_lesson(asker, stranger):
     assert Turn.objects.count() == 1
 
 
-@pytest.mark.parametrize(("question", "cause"), [(" \0\n", "Type a question"), ("x" * 2001, "this one has 2001")])
+@pytest.mark.parametrize(("question", "cause"), [(" \t\n", "Type a question"), ("x" * 2001, "this one has 2001")])
 def test_a_bad_question_is_refused_with_its_cause_and_makes_no_guest(stranger, django_user_model, question, cause):
     response = stranger.post("ask", question=question)
     page = stranger.client.post("/en/l/divide/tutor/ask/", {"question": question})
