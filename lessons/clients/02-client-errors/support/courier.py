@@ -23,7 +23,8 @@ async def list_tools(context, params):
 async def call_tool(context, params):
     content = [types.TextContent(text=text) for text in texts]
     if params.name == tool_for["success"]:
-        return types.CallToolResult(content=content)
+        route_map = types.ImageContent(data="R0lGODlh", mime_type="image/gif")
+        return types.CallToolResult(content=[*content, route_map])
     if params.name == tool_for["failure"]:
         return types.CallToolResult(content=content, is_error=True)
     if params.name == tool_for["invalid"]:
