@@ -16,6 +16,7 @@ from academy.accounts.roles import cohorts_visible_to, current_user, is_admin
 from academy.content.library import current_library
 from academy.reports.figures.activity import Period
 from academy.reports.scope import Scope
+from academy.reports.searching import search_field
 
 _USUAL_DAYS = 30
 _MOST_DAYS = 366
@@ -94,7 +95,7 @@ class FunnelFilter(CourseFilter):
 
 
 class GradebookFilter(CourseFilter):
-    q = forms.CharField(label=_("Name or email"), required=False, max_length=254, widget=forms.SearchInput)
+    q = search_field()
     sort = forms.ChoiceField(
         required=False,
         widget=forms.HiddenInput,

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Case, CharField, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, CharField, Count, F, OuterRef, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, Lower, NullIf
 
 from academy.accounts.models import User
 from academy.progress.models import Attempt, Completion
 from academy.progress.streaks import local_date
 from academy.reports.scope import Scope
+from academy.reports.searching import matching
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,7 @@ class Line:
 
 
 def ranked_learners(scope: Scope, *, search: str = "", sort: str = "") -> QuerySet[User]:
-    learners = scope.learners
-    for word in search.split():
-        # SQLite ignores the case of ASCII letters only, so Ñ and ñ have to be asked for apart.
-        found = Q()
-        for form in {word, word.lower(), word.capitalize(), word.upper()}:
-            found |= Q(display_name__icontains=form) | Q(email__icontains=form)
-        learners = learners.filter(found)
+    learners = matching(scope.learners, search)
     name = Lower(Coalesce(NullIf("display_name", Value("")), "email", output_field=CharField()))
     seen = Case(When(last_login=None, is_simulated=False, is_guest=False, then=None), default=F("last_seen"))
     keys: dict[str, Any] = {"name": name, "seen": seen, "completed": _count(Completion, scope.lesson_ids)}

@@ -1,6 +1,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from academy.reports.searching import search_field
+
 ROLE_NAMES = {"instructor": _("Instructor"), "author": _("Author"), "admin": _("Admin")}
 
 
@@ -23,7 +25,7 @@ class GrantForm(RoleForm):
 
 
 class SearchForm(forms.Form):
-    q = forms.CharField(label=_("Name or email"), required=False, widget=forms.SearchInput)
+    q = search_field()
     show = forms.ChoiceField(
         label=_("Show"),
         required=False,

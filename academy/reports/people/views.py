@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -14,6 +14,7 @@ from academy.reports.cohorts.slips import slip_for
 from academy.reports.exports import page_or_export
 from academy.reports.people.forms import ROLE_NAMES, GrantForm, RoleForm, SearchForm
 from academy.reports.people.tables import people_table
+from academy.reports.searching import matching
 
 
 @role_required("admin")
@@ -102,8 +103,7 @@ def _accounts(query: str, show: str) -> QuerySet[User]:
     accounts = User.objects.filter(is_guest=False).annotate(
         member=Exists(Membership.objects.filter(user=OuterRef("pk"))) | Exists(in_member_cohort)
     )
-    if query:
-        accounts = accounts.filter(Q(email__icontains=query) | Q(display_name__icontains=query))
+    accounts = matching(accounts, query)
     if show == "staff":
         accounts = accounts.exclude(pk__in=learners())
     elif show == "members":

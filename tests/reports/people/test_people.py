@@ -60,3 +60,9 @@ def test_membership_is_granted_found_and_ended(admin, learner, guest):
     assert found(show="staff") == [admin]
     client.post(url, {"member": "no"})
     assert not Membership.objects.exists()
+
+
+@pytest.mark.parametrize("search", ["álvaro", "ÑANDÚ", "ñandú álvaro"])
+def test_a_name_is_found_in_any_case_and_order(as_admin, search):
+    User.objects.create_user("found@example.com", display_name="Álvaro Ñandú")
+    assert "found@example.com" in as_admin.get(reverse("people"), {"q": search}).text
