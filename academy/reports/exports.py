@@ -19,8 +19,9 @@ from academy.reports.figures.counting import Share
 from academy.reports.tables import Column, Table, Value
 
 _ROWS_PER_CHUNK = 200
-# Where Excel's separator is the semicolon, what follows one begins a cell too. It also takes the full-width signs.
-_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠]|[\t\r])")
+# Where Excel's separator is the semicolon, it ignores our quotes, so a semicolon or a line break begins a cell too.
+# It also takes the full-width signs.
+_FORMULA = re.compile(r"(?:^|;)(?=[\s\"]*[=+\-@＝＋－＠]|[\t\r])|[\r\n](?=[ \t\"]*[=+\-@＝＋－＠])")
 
 
 def page_or_export(
@@ -90,4 +91,4 @@ def _cells(value: Value, words: dict[bool, str]) -> list[str | int]:
 
 
 def _inert(text: str) -> str:
-    return _FORMULA.sub(r"\1'", text)
+    return _FORMULA.sub(r"\g<0>'", text)

@@ -18,13 +18,14 @@ def cell_for(value):
     return cell
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", "  =1", "\n=1", "＝1", '"=1'])
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r1", "  =1", "＝1", '"=1'])
 def test_text_is_never_a_formula(text):
     assert cell_for(text) == f"'{text}"
 
 
-def test_nor_is_it_where_semicolons_divide_cells():
-    assert cell_for("Ana;=1+1") == "Ana;'=1+1"
+@pytest.mark.parametrize("before", ["Ana;", "Ana\n", "Ana\r\n", "Ana\r", "Ana\n\n"])
+def test_nor_is_it_where_semicolons_divide_cells(before):
+    assert cell_for(f"{before}=1+1") == f"{before}'=1+1"
 
 
 @pytest.mark.parametrize("value", [-32602, 0, "a=b", "Ana-María; hija", 'two\r\n"lines"'])
