@@ -15,7 +15,7 @@ from academy.content.stamps import entries_of
 from academy.content.text import LANGUAGES, Text, fold
 
 _EXERCISE_FILES = ("starter.py", "solution.py", "scenarios.toml", "scenarios.py")
-_EXERCISE_FOLDERS = ("support", "wrong", "servers")
+EXERCISE_FOLDERS = ("support", "wrong", "servers")
 
 
 def slug_of(folder: Path) -> str:
@@ -178,7 +178,7 @@ def _read_exercise(directory: Path, read: Callable[[Path], str | None], faults: 
     starter, solution, toml, python = ((name in names and read(directory / name)) or "" for name in _EXERCISE_FILES)
     support, wrong, servers = (
         {inner: read(path) or "" for inner, path in _files_in(directory / name)} if name in names else {}
-        for name in _EXERCISE_FOLDERS
+        for name in EXERCISE_FOLDERS
     )
     if len(faults) > before:
         return None

@@ -1,6 +1,5 @@
 """The readable addresses of courses and lessons. They are made of permanent ids, so a rename breaks no link."""
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -15,11 +14,6 @@ def course_url(course: Course) -> str:
 
 def lesson_url(lesson: Lesson) -> str:
     return reverse("lesson", args=[lesson.course_id, lesson.id])
-
-
-def origin_of(request: HttpRequest) -> str:
-    """What goes before a path to make the address that other sites should use."""
-    return settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
 
 
 def moved_to(request: HttpRequest, url: str, *, permanent: bool = True) -> HttpResponse:

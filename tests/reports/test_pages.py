@@ -6,8 +6,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from academy.accounts.models import User
+from academy.content.diffs import hunks_between
 from academy.progress.problems import report_problem
-from academy.reports.diffs import hunks_between
 from tests.reports.support import answer_hello, check, exported, june, lesson, on_screen
 
 FILTERED = ["", "funnel/", "gradebook/", "stuck/", "lessons/", "lessons/divide/", "lessons/hello/"]

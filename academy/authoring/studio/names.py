@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 
 from academy.authoring.studio.errors import StudioError
 from academy.content.assets import IMAGE_TYPES
+from academy.content.folders import EXERCISE_FOLDERS
 from academy.content.text import LANGUAGES
 
 FileKind = Literal["page", "exercise", "image"]
 
 HOST_CODE = "scenarios.py"
 EXERCISE_FILES = ("starter.py", "solution.py", "scenarios.toml")
-EXERCISE_FOLDERS = ("wrong", "support", "servers")
 MAX_FILES = 100
 
 _PAGES = tuple(f"{language}.md" for language in LANGUAGES)

@@ -20,6 +20,7 @@ from academy.content.library import current_library
 from academy.learn.caching.reads import Recording, recorded, unchanged
 from academy.learn.caching.stencil import TOKEN_LENGTH, Stencil
 from academy.learn.caching.store import PageStore, StoredPage
+from academy.learn.compression import accepts_gzip
 
 View = TypeVar("View", bound=Callable[..., HttpResponse])
 
@@ -30,7 +31,6 @@ SHARED_HEADER = "X-Shared-Page"
 _PERSONAL_SECONDS = 30
 _PATHS = re.compile(r"/\w\w/(?:courses/(?P<course>[^/]+)/(?:(?P<lesson>[^/]+)/)?)?")
 _CSRF_SECRET = re.compile(rf"[A-Za-z0-9]{{{TOKEN_LENGTH}}}")
-_ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))")
 
 # Apart, so that a crowd of learners cannot push out the pages that everyone shares.
 _shared = PageStore(max_bytes=16 << 20)
@@ -122,7 +122,7 @@ def _respond(request: HttpRequest, page: StoredPage) -> HttpResponse:
     if not has_secret:
         secret = secrets.token_hex(TOKEN_LENGTH // 2)
     # Django takes the secret itself as a token. Masking it only guards against compression, which it is kept out of.
-    gzipped = _ACCEPTS_GZIP.search(request.META.get("HTTP_ACCEPT_ENCODING", ""))
+    gzipped = accepts_gzip(request)
     body = (page.stencil.fill_gzipped if gzipped else page.stencil.fill)(secret.encode())
     response = HttpResponse(body, headers=page.headers)
     response["Content-Length"] = len(body)

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_safe
 from academy.accounts.access import access_to
 from academy.content.library import Library, current_library
 from academy.content.text import LANGUAGES
-from academy.learn.addresses import course_url, lesson_url, origin_of
+from academy.learn.addresses import course_url, lesson_url
+from academy.site.origin import origin_of
 
 _PRIVATE_AREAS = ("accounts", "me", "reports", "review", "search", "studio")
 

@@ -8,7 +8,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from academy.accounts.access import access_to
 from academy.content.library import current_library
-from academy.learn.addresses import course_url, moved_to, origin_of
+from academy.learn.addresses import course_url, moved_to
 from academy.learn.caching.middleware import reusable
 from academy.learn.catalog.outline import outline_of
 from academy.learn.catalog.path import by_level, first_open_lesson, prerequisites_of, stops_of
@@ -17,6 +17,7 @@ from academy.learn.catalog.showcase import showcase
 from academy.learn.catalog.structured_data import catalog_data, course_data
 from academy.learn.profile.snapshot import snapshot_for
 from academy.progress.standing import continue_lesson
+from academy.site.origin import origin_of
 
 
 @require_safe

@@ -13,7 +13,7 @@ from academy.accounts.access import access_to
 from academy.accounts.guests import ensure_learner
 from academy.content.library import current_library
 from academy.content.questions import InvalidAnswerError
-from academy.learn.addresses import lesson_url, moved_to, origin_of
+from academy.learn.addresses import lesson_url, moved_to
 from academy.learn.caching.middleware import reusable
 from academy.learn.catalog.outline import outline_of
 from academy.learn.catalog.structured_data import lesson_data
@@ -24,6 +24,7 @@ from academy.learn.lookup import find_lesson, lesson_or_404, question_or_404
 from academy.learn.profile.snapshot import snapshot_for
 from academy.learn.tabs import same_learner
 from academy.progress.answers import answer_question
+from academy.site.origin import origin_of
 
 
 @require_safe

@@ -11,7 +11,8 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
 from academy.content.records import Course, Lesson
-from academy.learn.addresses import course_url, lesson_url, origin_of
+from academy.learn.addresses import course_url, lesson_url
+from academy.site.origin import origin_of
 
 register = template.Library()
 

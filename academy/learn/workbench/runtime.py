@@ -1,6 +1,5 @@
 """Serves the sandbox runtime to the browser's worker."""
 
-import re
 from pathlib import Path
 
 from django.conf import settings
@@ -10,12 +9,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from academy.grading.wire import request_line
+from academy.learn.compression import accepts_gzip
 from academy.sandbox.jobs import Job, Plan, Send
 from academy.sandbox.limits import DEFAULT_LIMITS
 from academy.sandbox.runtime import Runtime, find_runtime
 
 _MEDIA_TYPES = {".mjs": "text/javascript", ".json": "application/json", ".wasm": "application/wasm"}
-_ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?:\.0*)?(?![.\d]))")
 # The server counts CPU time. A page has only the wall clock, and perhaps a slower machine.
 _PLAN_SECONDS = 1.5 * DEFAULT_LIMITS.plan_cpu_seconds
 _WARM_UP_SERVER = """
@@ -56,7 +55,7 @@ def file(request: HttpRequest, digest: str, name: str) -> FileResponse:
         "Content-Security-Policy": _worker_policy(request.get_host() + request.path.removesuffix(name)),
     }
     media_type = _MEDIA_TYPES.get(path.suffix, "application/octet-stream")
-    if _ACCEPTS_GZIP.search(request.headers.get("Accept-Encoding", "")):
+    if accepts_gzip(request):
         path, headers["Content-Encoding"] = Path(f"{path}.gz"), "gzip"
     return _LargeFile(path.open("rb"), content_type=media_type, filename=name, headers=headers)
 

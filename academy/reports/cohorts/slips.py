@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.http import HttpRequest
 
 from academy.accounts import links
 from academy.accounts.models import SignInLink
+from academy.site.origin import origin_of
 
 
 @dataclass(frozen=True)
@@ -15,9 +15,5 @@ class Slip:
     url: str
 
 
-def public_address(request: HttpRequest, path: str) -> str:
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-
-
 def slip_for(request: HttpRequest, link: SignInLink) -> Slip:
-    return Slip(link, public_address(request, links.path_of(link)))
+    return Slip(link, origin_of(request) + links.path_of(link))

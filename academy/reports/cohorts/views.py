@@ -12,9 +12,9 @@ from academy.accounts.roles import cohorts_visible_to, current_user, is_admin, r
 from academy.content.library import current_library
 from academy.reports.cohorts.forms import AdminCohortForm, AssignmentForm, CohortForm, NewCohortForm
 from academy.reports.cohorts.lookup import cohort_or_404
-from academy.reports.cohorts.slips import public_address
 from academy.reports.cohorts.tables import cohort_table, roster_table
 from academy.reports.exports import page_or_export
+from academy.site.origin import origin_of
 
 
 @role_required("instructor")
@@ -91,7 +91,7 @@ def _render_cohort(request: HttpRequest, cohort: Cohort, form: AssignmentForm) -
     context = {
         "cohort": cohort,
         "form": form,
-        "join_url": public_address(request, reverse("join_cohort", args=[cohort.printed_code])),
+        "join_url": origin_of(request) + reverse("join_cohort", args=[cohort.printed_code]),
         "assignments": [(item, library.course(item.course_id)) for item in cohort.assignments.all()],
         "size": cohort.enrolments.count(),
     }

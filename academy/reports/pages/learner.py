@@ -19,6 +19,7 @@ from django.views.decorators.http import require_safe
 
 from academy.accounts.roles import cohorts_visible_to, learners_visible_to, role_required
 from academy.content.code import code_html
+from academy.content.diffs import hunks_between
 from academy.content.library import Library, current_library
 from academy.progress.attempts import attempts_at
 from academy.progress.models import Attempt
@@ -26,7 +27,6 @@ from academy.progress.standing import standing_of, xp_by_day
 from academy.progress.streaks import local_date
 from academy.reports import cells
 from academy.reports.charts import column_chart
-from academy.reports.diffs import hunks_between
 from academy.reports.exports import page_or_export
 from academy.reports.figures.activity import Period
 from academy.reports.figures.history import Effort, Event, efforts_of, timeline_of
