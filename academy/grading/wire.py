@@ -105,7 +105,13 @@ def call_text(name: str, args: Iterable[Any], kwargs: Mapping[str, Any]) -> str:
 
 def _argument(value: Any) -> str:
     reference = as_object(value)
-    return "client" if "$client" in reference else str(reference.get("$ref") or dump(value))
+    if "$client" in reference or "$ref" in reference:
+        return str(reference.get("$ref", "client"))
+    if isinstance(value, list):
+        return f"[{', '.join(map(_argument, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{dump(key)}: {_argument(member)}" for key, member in value.items()) + "}"
+    return dump(value)
 
 
 def brief(text: str, width: int = 240) -> str:

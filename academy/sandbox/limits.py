@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from academy.sandbox.jobs import Role
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -15,6 +17,10 @@ class Limits:
     plan_text: int = 500_000
     job_text: int = 1_000_000
     plan_events: int = 5_000
+
+    def job_seconds_for(self, role: Role) -> float:
+        # Each test starts a client and a server, and the whole suite runs once for each plan.
+        return self.job_cpu_seconds * (3 if role == "tests" else 1)
 
     def output_caps(self) -> dict[str, int]:
         """The limits that the engine applies itself, in a browser as well."""

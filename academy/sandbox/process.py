@@ -35,7 +35,7 @@ class Sandbox:
         command = script_command(executable, "process.mjs") + (["warm-up"] if warm_up else [])
         try:
             self._child = subprocess.Popen(
-                _with_cpu_limit(command, _START_CPU_SECONDS + limits.job_cpu_seconds),
+                _with_cpu_limit(command, _START_CPU_SECONDS + limits.job_seconds_for("tests")),
                 cwd=runtime.directory,
                 env=script_environment(runtime.directory),
                 stdin=subprocess.PIPE,
@@ -60,7 +60,7 @@ class Sandbox:
 
     def wait_until_ready(self) -> None:
         complaints = b""
-        with self._watched(plans_begun=lambda: 0):
+        with self._watched(lambda: 0, self._limits.job_cpu_seconds):
             while line := self._output.readline():
                 if line == _READY:
                     return
@@ -71,7 +71,7 @@ class Sandbox:
     def run(self, job: Job) -> tuple[Transcript, ...]:
         recording = Recording(job, self._limits)
         request = json.dumps({"job": job.as_json(), "caps": self._limits.output_caps()}).encode()
-        with self._watched(plans_begun=lambda: recording.plans_begun):
+        with self._watched(lambda: recording.plans_begun, self._limits.job_seconds_for(job.role)):
             with suppress(OSError), self._input:
                 self._input.write(request)
             self._record(recording, len(job.plans))
@@ -101,15 +101,16 @@ class Sandbox:
             self._killed_for = "output"
 
     @contextmanager
-    def _watched(self, plans_begun: Callable[[], int]) -> Iterator[None]:
+    def _watched(self, plans_begun: Callable[[], int], job_seconds: float) -> Iterator[None]:
         done = threading.Event()
-        threading.Thread(target=self._watch, args=(plans_begun, done), name="sandbox-watch", daemon=True).start()
+        arguments = (plans_begun, job_seconds, done)
+        threading.Thread(target=self._watch, args=arguments, name="sandbox-watch", daemon=True).start()
         try:
             yield
         finally:
             done.set()
 
-    def _watch(self, plans_begun: Callable[[], int], done: threading.Event) -> None:
+    def _watch(self, plans_begun: Callable[[], int], job_seconds: float, done: threading.Event) -> None:
         limits = self._limits
         deadline = time.monotonic() + limits.wall_seconds
         with suppress(psutil.Error):
@@ -120,7 +121,7 @@ class Sandbox:
                 if plan != plans_begun():
                     job_began = job_began if plan else cpu
                     plan, plan_began = plans_begun(), cpu
-                is_spent = cpu - plan_began > limits.plan_cpu_seconds or cpu - job_began > limits.job_cpu_seconds
+                is_spent = cpu - plan_began > limits.plan_cpu_seconds or cpu - job_began > job_seconds
                 # Until the first plan begins, the time is ours.
                 if (plan and is_spent) or time.monotonic() > deadline:
                     self._killed_for = "time"

@@ -1,8 +1,12 @@
 """The tests role."""
 
+from dataclasses import replace
+
 import pytest
 
 from academy.sandbox.jobs import Job, Plan
+from academy.sandbox.limits import Limits
+from academy.sandbox.pool import Pool
 from tests.sandbox.helpers import events, parsed, texts, tool
 
 TESTS = """import pytest
@@ -84,3 +88,16 @@ def test_the_learner_may_choose_the_backend_and_floods_are_capped(pool):
     flooded, good = pool.run(Job(TESTS + OWN_BACKEND + flood, plans, "tests"))
     assert flooded.ending == "output"
     assert outcomes(good)["test_doubles[1]"] == outcomes(good)["test_flood"] == "passed"
+
+
+def test_a_suite_gets_more_time_than_another_job(runtime):
+    class OnlyTestsHaveTime(Limits):
+        def job_seconds_for(self, role):
+            return 24 if role == "tests" else 0
+
+    job = Job("sum(range(10**7))\ndef test_nothing(): pass\n", (Plan("only"),), "tests")
+
+    with Pool(runtime, 1, limits=OnlyTestsHaveTime()) as pool:
+        endings = [pool.run(replace(job, role=role))[0].ending for role in ("tests", "script")]
+
+    assert endings == ["finished", "time"]
