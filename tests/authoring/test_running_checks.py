@@ -178,3 +178,14 @@ def test_what_passed_is_not_run_again_until_it_changes(lesson, pool, tmp_path):
     assert (check(), check()) == (1, 1)
     edit(path, "x = 1", "x = 2")
     assert check() == 2
+
+
+def test_a_slow_reply_is_printed_under_its_own_request(lesson, runner):
+    slow = COUNT.replace('"count"}', '"count", "arguments": {"seconds": 5}}')
+    path = lesson(COUNTER + slow + '```text request\nnotifications/cancelled {"requestId": 99}\n```\n')
+
+    update_replies([path.parent], runner)
+
+    reply, silence = printed_in(path)
+    assert "Call 1" in reply
+    assert "no reply" in silence

@@ -15,6 +15,7 @@ from academy.content.markdown import line_of
 from academy.content.pages import Document
 from academy.content.records import Problem, Sample
 from academy.grading.faults import stopping_fault
+from academy.grading.wire import pair_up
 from academy.sandbox.jobs import Job, Plan
 
 _IMPORT = re.compile(r"^[ \t]*(from mcp[\w.]* import (?:\([^)]*\)|.+)|import mcp\b.*)", re.MULTILINE)
@@ -71,7 +72,9 @@ def _run(demo: Demo, path: Path, runner: Runner) -> list[Result] | Problem:
             fix = "Mend it, or keep only `python` after its backticks if it is a fragment."
             return Problem(path, demo.line + (fault.line or 0), f"This sample does not run: {cause}. {fix}")
         kind = "received" if demo.role == "server" else "output"
-        lines = [(event.step, event.text) for event in transcript.events if event.kind == kind]
+        # A slow reply belongs under its own request, not under whatever was sent in the meantime.
+        asked_at = {pair.received: pair.sent.step for pair in pair_up(transcript.events) if pair.sent}
+        lines = [(asked_at.get(event, event.step), event.text) for event in transcript.events if event.kind == kind]
         runner.remember(job.as_json(), lines)
     results, first = [], 0
     for turn in demo.turns:
