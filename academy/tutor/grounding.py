@@ -1,7 +1,6 @@
 """Gathers a learner's Situation: their code, what it does, and what they have been shown."""
 
 import hashlib
-import logging
 from dataclasses import replace
 
 from django.core.cache import cache
@@ -11,7 +10,8 @@ from academy.accounts.models import User
 from academy.content.library import current_library
 from academy.content.records import Lesson
 from academy.grading import service
-from academy.grading.exercise import Exercise, ExerciseError, load_exercise
+from academy.grading.exercise import Exercise
+from academy.grading.lookup import exercise_of
 from academy.grading.verdict import Verdict
 from academy.progress.attempts import has_passed, latest_attempt
 from academy.progress.drafts import current_draft, normalised
@@ -20,19 +20,8 @@ from academy.site import ratelimit
 from academy.tutor.mistakes import closest_mistake, known_mistakes
 from academy.tutor.situation import Situation
 
-logger = logging.getLogger(__name__)
-
 RUNS_PER_MINUTE = 6
 _KEEP_RUN_SECONDS = 15 * 60
-
-
-def exercise_of(lesson: Lesson) -> Exercise | None:
-    """None too while an author has the exercise broken: the tutor can still talk about the lesson."""
-    try:
-        return load_exercise(lesson.exercise) if lesson.exercise else None
-    except ExerciseError:
-        logger.warning("The exercise of %s does not load. `academy check_lessons` says why.", lesson.id)
-        return None
 
 
 def situation_of(user: User, lesson: Lesson, *, language: str, source: str | None) -> Situation:

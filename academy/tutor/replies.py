@@ -12,6 +12,7 @@ from datetime import datetime
 from django.conf import settings
 
 from academy.content.records import Lesson
+from academy.grading.lookup import exercise_of
 from academy.progress.attempts import latest_attempt
 from academy.progress.hints import take_hint
 from academy.progress.storage import storable
@@ -19,7 +20,7 @@ from academy.tutor import builtin, rubric
 from academy.tutor.client import ModelError, stream_reply
 from academy.tutor.conversation import turns_of
 from academy.tutor.endpoint import Endpoint, current_endpoint
-from academy.tutor.grounding import exercise_of, situation_of, with_run
+from academy.tutor.grounding import situation_of, with_run
 from academy.tutor.limits import use_of_model
 from academy.tutor.models import Turn
 from academy.tutor.prompt import PastTurn, tutor_messages

@@ -1,6 +1,5 @@
 """What the workbench's templates are given."""
 
-import logging
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,15 +8,12 @@ from django.http import Http404, HttpRequest
 from django.utils.translation import get_language
 
 from academy.content.records import Lesson
-from academy.grading.exercise import ExerciseError, load_exercise
-from academy.grading.records import Exercise
+from academy.grading.lookup import exercise_of
 from academy.grading.service import MAX_SOURCE_BYTES
 from academy.learn.lookup import lesson_or_404
 from academy.learn.profile.snapshot import snapshot_for
 from academy.learn.workbench.posts import owner_key
 from academy.progress.drafts import SavedDraft
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -45,15 +41,6 @@ def exercise_lesson_or_404(request: HttpRequest, lesson_id: str) -> Lesson:
     if lesson.exercise is None:
         raise Http404
     return lesson
-
-
-def exercise_of(lesson: Lesson) -> Exercise | None:
-    """None if its files have a fault, which must not take the rest of the lesson down."""
-    try:
-        return load_exercise(lesson.exercise) if lesson.exercise else None
-    except ExerciseError as error:
-        logger.error("The exercise of %s cannot be loaded: %s", lesson.id, error)
-        return None
 
 
 def workbench_context(request: HttpRequest, lesson: Lesson) -> dict[str, Any]:

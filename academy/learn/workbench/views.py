@@ -8,9 +8,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from academy.accounts.guests import ensure_learner
+from academy.grading.lookup import exercise_of
 from academy.grading.service import judge_run, run_visible, visible_job
 from academy.learn.workbench import posts
-from academy.learn.workbench.context import exercise_lesson_or_404, exercise_of
+from academy.learn.workbench.context import exercise_lesson_or_404
 from academy.learn.workbench.drafts import draft_state, visitors_draft
 from academy.learn.workbench.results import Result, respond
 from academy.progress.checks import check_attempt
