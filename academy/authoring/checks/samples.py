@@ -86,7 +86,8 @@ def _run(demo: Demo, path: Path, runner: Runner) -> list[Result] | Problem:
 def _misprint(result: Result, path: Path) -> Problem:
     what = "reply" if result.turn.requests else "output"
     cause = f"This is not the real {what}" if result.turn.printed else f"The {what} of this block is not printed"
-    message = f"{cause}. It is `{_brief(result)}`. Run `academy check_lessons --update-replies` to write it."
+    fix = "To write it, press Write replies in the studio, or run `academy check_lessons --update-replies`."
+    message = f"{cause}. It is `{_brief(result)}`. {fix}"
     return Problem(path, line_of(result.turn.printed or result.turn.fence), message)
 
 
