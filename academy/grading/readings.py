@@ -22,6 +22,8 @@ def require_match(value: Any, pattern: Any, *, path: str, call: str) -> None:
     if found := difference(value, pattern, path):
         if found.found is MISSING:
             unmet("absent", call=call, path=found.path, wanted=found.wanted)
+        if found.path == _PATHS["value"]:
+            unmet("wrong-return", call=call, found=dump(found.found), wanted=found.wanted)
         unmet("mismatch", call=call, path=found.path, found=dump(found.found), wanted=found.wanted)
 
 
@@ -169,7 +171,7 @@ class Suite:
     def exchanges(self) -> list[Exchange]:
         names, failures = [str(test.get("name")) for test in self.tests], self.failures
         return [
-            Exchange(name, failures.get(name, "passed"), "raised" if name in failures else "returned", summary=name)
+            Exchange(name, failures.get(name, "passed"), "test_failed" if name in failures else "test_passed", name)
             for name in names
         ]
 

@@ -5,12 +5,22 @@ from typing import Any, Literal
 
 from academy.content.text import Text
 
-Outcome = Literal["success", "tool_error", "protocol_error", "no_reply", "notification", "returned", "raised"]
+Outcome = Literal[
+    "success",
+    "tool_error",
+    "protocol_error",
+    "no_reply",
+    "notification",
+    "returned",
+    "raised",
+    "test_passed",
+    "test_failed",
+]
 
 
 @dataclass(frozen=True)
 class Exchange:
-    """A request and its reply, or a call of the learner's function and its result."""
+    """A request and its reply, a call of the learner's function and its result, or one of their tests."""
 
     # Empty for a line that the server sent unasked.
     sent: str

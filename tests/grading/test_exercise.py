@@ -124,6 +124,14 @@ def test_the_script_role_calls_plain_functions(exercise_of, pool, body, passed):
     assert check(exercise, f"def double(n):\n    return {body}\n", pool=pool).passed is passed
 
 
+def test_a_wrong_return_value_is_said_plainly(exercise_of, pool):
+    exercise = exercise_of('role = "script"\n' + SCENARIO + '[[scenario.step]]\ninvoke = "f"\nvalue = 2\n')
+
+    (failure,) = check(exercise, "def f():\n    return 1\n", pool=pool).failures
+
+    assert failure.message.en.startswith("`f()` returned `1`.")
+
+
 def test_the_client_role_records_the_learners_messages(exercise_of, pool):
     step = '[[scenario.step]]\ninvoke = "ask"\nargs = [{ "$client" = "shop.mcp" }]\nvalue = "8"\n'
     exercise = exercise_of('role = "client"\n' + SCENARIO + step, support={"shop.py": SHOP})
@@ -150,4 +158,7 @@ def test_the_tests_role_wants_the_good_server_passed_and_the_broken_one_caught(e
     )
     exercise = exercise_of(toml, servers={"good.py": SHOP, "broken.py": SHOP.replace("*", "+")})
 
-    assert check(exercise, TESTS % assertion, pool=pool).signature == signature
+    verdict = check(exercise, TESTS % assertion, pool=pool)
+
+    assert verdict.signature == signature
+    assert verdict.scenarios[0].wire[0].outcome == ("test_failed" if "good:" in signature else "test_passed")

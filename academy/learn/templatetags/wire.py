@@ -53,12 +53,6 @@ def error_in_brief(exchange: Exchange) -> str:
 
 
 @register.filter
-def is_message(exchange: Exchange) -> bool:
-    """Whether it crossed the wire, unlike a call of a function or a test's result."""
-    return exchange.outcome not in ("returned", "raised")
-
-
-@register.filter
 def scenario_groups(holder: Verdict | Exercise) -> list[dict[str, Any]]:
     """The required scenarios, and then the stretch goals if there are any."""
     groups = {required: [s for s in holder.scenarios if s.required == required] for required in (True, False)}

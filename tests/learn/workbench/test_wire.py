@@ -65,3 +65,20 @@ def test_every_name_that_the_editor_completes_is_in_the_pinned_sdk():
     offered += [(owners[owner], listed) for owner, listed in names["members"].items()]
 
     assert [name for owner, listed in offered for name in listed if not hasattr(owner, name)] == []
+
+
+def test_a_test_is_shown_as_a_test_and_not_as_a_message():
+    tests = [Exchange("test_a", "passed", "test_passed", "test_a"), Exchange("test_b", MARKUP, "test_failed", "test_b")]
+
+    html = render_to_string("components/wire.html", {"exchanges": tests})
+
+    assert " ".join(shown(html).split()) == f"test_a Test passed test_b Test failed {MARKUP}"
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"), [([1], "[1]"), ({"text": "a" * 60}, f'{{ "text": "{"a" * 60}" }}')], ids=["short", "long"]
+)
+def test_a_function_is_called_and_a_long_result_is_indented(value, expected):
+    html = render_to_string("components/wire.html", {"exchanges": [Exchange("f()", json.dumps(value), "returned")]})
+
+    assert " ".join(shown(html).split()) == f"Called f() Came back Returned {expected}"
