@@ -70,6 +70,7 @@ class _Loader:
         self.warnings: list[Problem] = []
         self.messages: dict[str, Text] = {}
         self.example_seed: Mapping[str, Any] = {}
+        self.example_files: Mapping[str, str] = {}
 
     def load(self) -> Exercise:
         top, functions = self._table(), self._functions()
@@ -94,6 +95,8 @@ class _Loader:
             rubric=rubric,
             starter_fails=starter_fails,
             example_seed=self.example_seed,
+            # In the tests role a scenario's file is the server under test, which learners do not see.
+            example_files={**self.files.support, **({} if role == "tests" else self.example_files)},
             warnings=tuple(self.warnings),
         )
 
@@ -160,6 +163,7 @@ class _Loader:
             plans.append(case.plan(scenario.id))
             dump([vars(step) for step in plans[-1].steps] + [plans[-1].seed])
         self.example_seed = self.example_seed or plans[0].seed
+        self.example_files = self.example_files or plans[0].files
 
     def _wrong_answers(self, scenarios: tuple[Scenario, ...]) -> Iterator[WrongAnswer]:
         ids = [scenario.id for scenario in scenarios]

@@ -51,6 +51,8 @@ class Exercise:
     starter_fails: str
     # The state that the first visible scenario starts from.
     example_seed: Mapping[str, Any]
+    # The support files, with those that the first visible scenario adds.
+    example_files: Mapping[str, str]
     warnings: tuple[Problem, ...]
 
     @property

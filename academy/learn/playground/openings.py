@@ -12,9 +12,9 @@ from academy.accounts.access import access_to
 from academy.content.library import current_library
 from academy.content.records import Lesson
 from academy.grading.jsonish import as_object, parse
+from academy.grading.lookup import exercise_of
 from academy.grading.wire import LEGACY_REVISION, brief, message_line, request_line, summarise
 from academy.learn.lookup import lesson_or_404
-from academy.learn.workbench.context import exercise_of
 from academy.learn.workbench.drafts import PLAYGROUND_DRAFT, sample_draft_name
 from academy.learn.workbench.posts import is_small_number
 
@@ -28,6 +28,8 @@ class Opening:
     requests: tuple[str, ...] = ()
     support: Mapping[str, str] = field(default_factory=dict)
     seed: Mapping[str, object] = field(default_factory=dict)
+    # The lesson shows it without running it, so it may not be a whole program.
+    excerpt: bool = False
 
     @property
     def examples(self) -> list[tuple[str, str]]:
@@ -59,8 +61,9 @@ def opening_or_404(request: HttpRequest) -> Opening:
         sample.code,
         lesson,
         sample.requests,
-        support=exercise.files.support if exercise else {},
+        support=exercise.example_files if exercise else {},
         seed=exercise.example_seed if exercise else {},
+        excerpt=not sample.runnable,
     )
 
 

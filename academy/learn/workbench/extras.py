@@ -11,10 +11,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from academy.accounts.models import User
+from academy.grading.lookup import exercise_of
 from academy.learn.profile.snapshot import snapshot_for
 from academy.learn.workbench import posts
 from academy.learn.workbench.archive import archive_response
-from academy.learn.workbench.context import exercise_lesson_or_404, exercise_of
+from academy.learn.workbench.context import exercise_lesson_or_404
 from academy.learn.workbench.results import Result, respond
 from academy.learn.workbench.views import broken_exercise
 from academy.progress.attempts import attempts_at
@@ -70,7 +71,7 @@ def download(request: HttpRequest, lesson_id: str) -> HttpResponse:
         return broken_exercise()
     if exercise.role != "server":
         raise Http404
-    return archive_response(lesson.id, posts.posted_source(request), exercise.files.support, exercise.example_seed)
+    return archive_response(lesson.id, posts.posted_source(request), exercise.example_files, exercise.example_seed)
 
 
 def _own_attempts(request: HttpRequest, lesson_id: str) -> QuerySet[Attempt]:

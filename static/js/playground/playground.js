@@ -33,7 +33,9 @@ async function start(signal) {
   if (session) root.querySelector("[data-restart]").hidden = false;
   showOffers(reply.offers);
   traffic.replaceChildren();
-  add(reply.html);
+  const gist = add(reply.html);
+  // On a phone both are below the editor, and the press would seem to have done nothing.
+  (offers.querySelector("summary") ?? gist).scrollIntoView({ block: "nearest" });
 }
 
 async function call(fields, signal) {

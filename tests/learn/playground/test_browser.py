@@ -65,3 +65,12 @@ def test_a_sample_opens_and_runs_and_the_learners_own_server_is_kept(bench, page
     with page.expect_download() as download:
         bench.button("Download").click()
     assert zipfile.ZipFile(download.value.path()).read("server.py") == b"# my own"
+
+
+def test_on_a_phone_run_brings_a_scripts_result_into_view(bench, page, pool):
+    page.set_viewport_size({"width": 375, "height": 500})
+    bench.open("/en/playground/").write("print('hola')")
+
+    bench.button("Run").click()
+
+    expect(page.get_by_text("The file ran to its end.", exact=True)).to_be_in_viewport()

@@ -87,6 +87,11 @@ def test_a_sample_opens_with_its_requests(client):
     assert "greet(name=" in page
 
 
+def test_only_a_sample_that_its_lesson_does_not_run_is_called_an_excerpt(client):
+    assert "It is an excerpt" in client.get("/en/playground/?lesson=divide&sample=0").text
+    assert "It is an excerpt" not in client.get("/en/playground/?lesson=hello&sample=0").text
+
+
 def test_a_sample_can_import_what_its_lessons_exercise_supplies(client, lessons_dir):
     lesson = lessons_dir / "basics/03-withdraw/en.md"
     lesson.write_text(lesson.read_text().replace("<!-- task -->", "```python\nimport bank\n```\n\n<!-- task -->"))

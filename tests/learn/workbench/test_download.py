@@ -43,6 +43,15 @@ def test_the_sdks_client_can_call_a_download_over_stdio(client, tmp_path):
 
 
 @pytest.mark.django_db
+def test_a_download_holds_the_files_of_the_first_scenario(client, lessons_dir):
+    scenarios = lessons_dir / "basics/02-divide/scenarios.toml"
+    files = 'files = { "data/rates/today.txt" = "1.5" }\n'
+    scenarios.write_text(scenarios.read_text().replace("[[scenario]]\n", f"[[scenario]]\n{files}", 1))
+
+    assert download(client, "/en/workbench/divide/download/", "").read("data/rates/today.txt") == b"1.5"
+
+
+@pytest.mark.django_db
 def test_the_playgrounds_download_explains_itself_in_the_learners_language(client):
     archive = download(client, "/es/playground/download/", "mcp = make()  # ñ\r\n")
 
