@@ -123,6 +123,9 @@ for (const pane of root.querySelectorAll("details.pane")) {
   pane.addEventListener("toggle", highlight, { once: true });
 }
 
+const brief = root.querySelector(".workbench-brief");
+new ResizeObserver(() => brief.style.setProperty("--brief-height", `${brief.offsetHeight}px`)).observe(brief);
+
 listenForDialogs(root, {
   desk,
   reopen,
