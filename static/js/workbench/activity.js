@@ -14,6 +14,7 @@ export class Activity {
   #sandbox;
   #doing = "";
   #abort;
+  #waiting = false;
   #slow = false;
   #announcements = 0;
 
@@ -57,7 +58,9 @@ export class Activity {
 
   /** Runs `await getJob()` in the browser and posts its events, or else posts a ticket for the server's queue. */
   async run(getJob, post, signal) {
-    const free = await this.#waitForSandbox(signal);
+    this.#waiting = true;
+    this.#show();
+    const free = await this.#waitForSandbox(signal).finally(() => ((this.#waiting = false), this.#show()));
     const events = free && (await this.#sandbox.run(await getJob(), signal));
     return events ? post({ events: JSON.stringify(events) }) : this.queued((ticket) => post({ ticket }));
   }
@@ -114,7 +117,8 @@ export class Activity {
     const { state } = this.#sandbox;
     if (state !== "loading") this.#slow = false;
     const loading = this.#slow ? this.words.slow : this.words.loading;
-    const text = this.#doing || ({ loading, ready: this.words.ready, failed: this.words.fallback }[state] ?? "");
+    const doing = this.#waiting && state === "loading" ? this.words.waiting : this.#doing;
+    const text = doing || ({ loading, ready: this.words.ready, failed: this.words.fallback }[state] ?? "");
     if (this.#label.textContent !== text) this.#label.textContent = text;
     this.#bar.hidden = state !== "loading";
     this.#root.dataset.runtime = state;

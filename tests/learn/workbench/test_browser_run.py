@@ -66,6 +66,15 @@ def test_without_the_runtime_run_uses_the_server_and_says_so(bench, page, pool):
     expect(page.get_by_text("so Run uses the server")).to_be_visible()
 
 
+def test_a_run_that_waits_for_python_says_so_and_can_be_stopped(bench, page):
+    page.route("**/runtime/", lambda route: None)  # Never answered.
+    bench.open(DIVIDE).button("Run").click()
+
+    expect(page.get_by_text("Your code will run once Python has loaded")).to_be_visible()
+    bench.press("Stop", "unavailable")
+    expect(page.get_by_text("Loading Python")).to_be_visible()
+
+
 def test_a_saved_endless_loop_does_not_run_on_load_and_can_be_reset(bench, page):
     bench.open(DIVIDE).save(LOOP)
     asked = []
