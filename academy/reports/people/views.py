@@ -100,10 +100,9 @@ def _render_people(request: HttpRequest, form: GrantForm) -> HttpResponseBase:
 
 def _accounts(query: str, show: str) -> QuerySet[User]:
     in_member_cohort = Enrolment.objects.filter(user=OuterRef("pk"), cohort__membership__isnull=False)
-    accounts = User.objects.filter(is_guest=False).annotate(
+    accounts = matching(User.objects.filter(is_guest=False), query).annotate(
         member=Exists(Membership.objects.filter(user=OuterRef("pk"))) | Exists(in_member_cohort)
     )
-    accounts = matching(accounts, query)
     if show == "staff":
         accounts = accounts.exclude(pk__in=learners())
     elif show == "members":
