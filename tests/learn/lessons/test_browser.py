@@ -22,6 +22,8 @@ def test_every_kind_is_answered_in_place_by_keyboard(page, live_server, assert_a
     assert_accessible(page)
     one.get_by_label("No", exact=True).press("Space")
     one.get_by_role("button", name="Try again").press("Enter")
+    expect(one).to_have_attribute("data-state", "right")
+    expect(one.get_by_role("status")).to_be_focused()
 
     for name in ("id", "method"):
         several.get_by_label(name, exact=True).press("Space")
@@ -36,6 +38,8 @@ def test_every_kind_is_answered_in_place_by_keyboard(page, live_server, assert_a
     for quiz in (several, order, gaps, match, predict):
         submit(quiz)
         expect(quiz).to_have_attribute("data-state", "right")
+        # The focus moves a moment after the swap, and would take the next key press with it.
+        expect(quiz.get_by_role("status")).to_be_focused()
 
     expect(page.locator(".outline [aria-current]")).to_have_attribute("data-done", "")
     page.reload()
