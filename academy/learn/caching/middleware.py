@@ -16,7 +16,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from academy.accounts.waiting import WAITING_COOKIE
-from academy.content.library import current_library
+from academy.learn.caching.editions import Editions
 from academy.learn.caching.reads import Recording, recorded, unchanged
 from academy.learn.caching.stencil import TOKEN_LENGTH, Stencil
 from academy.learn.caching.store import PageStore, StoredPage
@@ -35,6 +35,7 @@ _CSRF_SECRET = re.compile(rf"[A-Za-z0-9]{{{TOKEN_LENGTH}}}")
 # Apart, so that a crowd of learners cannot push out the pages that everyone shares.
 _shared = PageStore(max_bytes=16 << 20)
 _personal = PageStore(max_bytes=16 << 20)
+_editions = Editions()
 
 
 def reusable(view: View) -> View:
@@ -47,6 +48,7 @@ def reusable(view: View) -> View:
 def forget_pages(**_details: Any) -> None:
     _shared.clear()
     _personal.clear()
+    _editions.forget()
 
 
 class PageCacheMiddleware:
@@ -60,7 +62,10 @@ class PageCacheMiddleware:
         session = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
         store = _shared if session is None else _personal
         key = (request.scheme, request.get_host(), request.path, session)
-        edition = (_lessons_version(route), session is not None and time.time() // _PERSONAL_SECONDS)
+        edition = (
+            _editions.of(route["course"], route["lesson"]),
+            session is not None and time.time() // _PERSONAL_SECONDS,
+        )
         page = store.get(key)
         if page is None or page.edition != edition or not unchanged(page.reads):
             with recorded() as recording:
@@ -81,16 +86,6 @@ def _may_reuse(request: HttpRequest) -> bool:
         # While developing, an edited template must show at once.
         and not settings.DEBUG
     )
-
-
-def _lessons_version(route: re.Match[str]) -> str:
-    library = current_library()
-    # The library notices an edit when it is asked for what was edited.
-    if route["lesson"]:
-        library.lesson(route["lesson"])
-    elif route["course"]:
-        library.course(route["course"])
-    return library.version
 
 
 def _may_keep(request: HttpRequest, response: HttpResponse, recording: Recording) -> bool:

@@ -5,13 +5,17 @@ its own SQL again, and no writer, on any node, has to remember to invalidate any
 """
 
 import hashlib
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
+
+# SQLite lets go of the GIL for every row. Threads that read side by side spend longer handing it over than reading.
+_one_reader = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +58,7 @@ def recorded() -> Iterator[Recording]:
 def unchanged(reads: Sequence[Read]) -> bool:
     if not reads:
         return True
-    with connection.cursor() as cursor:
+    with _one_reader if connection.vendor == "sqlite" else nullcontext(), connection.cursor() as cursor:
         return all(_digest(cursor, read.sql, read.params) == read.digest for read in reads)
 
 
