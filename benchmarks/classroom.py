@@ -115,7 +115,7 @@ def _report(records: list[Record], lost: int) -> bool:
         if ms := sorted(1000 * seconds for record in records for seconds in record.seconds[kind]):
             print(f"{kind:10}{len(ms):9}{statistics.median(ms):11.0f}{ms[len(ms) * 95 // 100]:9.0f}{ms[-1]:10.0f}")
     faults = sum((record.faults for record in records), Counter[str]())
-    print(f"Lost or doubled writes: {lost}. Faults, 5xx among them: {dict(faults) or 'none'}.\n")
+    print(f"Lost or doubled writes: {lost}. Faults (an HTTP error would be named here): {dict(faults) or 'none'}.\n")
     return not lost and not faults
 
 
