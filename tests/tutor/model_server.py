@@ -109,6 +109,8 @@ def responds(status, message="Something went wrong", headers=None):
     def behave(handler):
         body = json.dumps({"error": {"message": message}}).encode()
         handler.send_response(status)
+        # Untold, the client would send its next request down a connection that is being closed.
+        handler.send_header("Connection", "close")
         for name, value in {"Content-Type": "application/json", "Content-Length": len(body), **(headers or {})}.items():
             handler.send_header(name, str(value))
         handler.end_headers()
