@@ -18,7 +18,7 @@ from academy.accounts.time_zones import browser_time_zone
 from academy.site import ratelimit
 
 _FIRST_WRITES_OVERLAP = timedelta(minutes=2)
-_PRUNE_BATCH = 200
+_PRUNE_BATCH = 50
 
 
 class TooManyGuestsError(Exception):
@@ -77,7 +77,9 @@ def prune_guests(*, days: int, now: datetime) -> int:
     pruned = 0
     while batch := list(idle.values_list("pk", flat=True)[:_PRUNE_BATCH]):
         with transaction.atomic():
-            _, counts = idle.filter(pk__in=batch).delete()
+            # All of their locks first, as any action takes them, so that a guest who returns now causes no deadlock.
+            held = list(idle.filter(pk__in=batch).select_for_update().order_by("pk").values_list("pk", flat=True))
+            _, counts = User.objects.filter(pk__in=held).delete()
         pruned += counts.get(User._meta.label, 0)
     return pruned
 

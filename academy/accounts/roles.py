@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django_htmx.http import HttpResponseClientRedirect
 
 from academy.accounts.models import Cohort, User
+from academy.accounts.models.users import HAS_ROLE
 
 Role = Literal["admin", "author", "instructor"]
 ROLES: tuple[Role, ...] = ("admin", "author", "instructor")
@@ -61,6 +62,10 @@ def current_user(request: HttpRequest) -> User:
 def learners() -> QuerySet[User]:
     """Everyone but staff, guests included."""
     return User.objects.filter(is_superuser=False, is_staff=False, is_author=False, is_instructor=False)
+
+
+def staff() -> QuerySet[User]:
+    return User.objects.filter(HAS_ROLE)
 
 
 def cohorts_visible_to(user: Visitor) -> QuerySet[Cohort]:

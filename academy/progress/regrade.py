@@ -15,7 +15,8 @@ from academy.progress.attempts import attempts_at, renumber_attempts
 from academy.progress.lives import restore_lives
 from academy.progress.models import Attempt, AttemptDetail, RegradedSource
 from academy.progress.rewards import reward_pass
-from academy.progress.storage import LearnerGoneError, locked, storable_json
+from academy.progress.storage import LearnerGoneError, storable_json
+from academy.progress.summaries.keeping import summarised
 
 
 @dataclass(frozen=True)
@@ -100,9 +101,10 @@ def _regrade(
     grants = []
     for user in list(owed):
         try:
-            with locked(user):
-                if results := dict(missed_ids.filter(user=user)):
-                    grants.append(_grant(user, lesson, results, now))
+            with transaction.atomic():
+                with summarised(user, lesson_id=lesson.id):
+                    if results := dict(missed_ids.filter(user=user)):
+                        grants.append(_grant(user, lesson, results, now))
                 # A preview is the real thing undone, so the two cannot disagree.
                 transaction.set_rollback(not apply)
         except LearnerGoneError:

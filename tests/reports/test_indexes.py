@@ -8,7 +8,7 @@ from tests.reports.support import answer_hello, check, june
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL chooses indexes by statistics")
-def test_a_learners_own_requests_never_read_a_whole_lesson_from_an_index_made_for_reports(client, learner):
+def test_a_learners_own_requests_never_read_a_whole_lesson(client, learner):
     client.force_login(learner)
     with CaptureQueriesContext(connection) as queries:
         answer_hello(learner, june(1), 1)

@@ -10,9 +10,13 @@ import pytest
 from django.apps import apps
 from django.conf import global_settings
 from django.urls import reverse
+from django.utils import timezone
 
 from academy.accounts.models import User
+from academy.content.library import current_library
 from academy.progress.models import Attempt
+from academy.reports.figures.health import health_of
+from academy.reports.scope import Scope
 from academy.site.backups import rows
 from scripts.lib.visitors import PASSWORD
 
@@ -45,6 +49,10 @@ def test_an_old_database_migrates_and_opens_whole(release, tmp_path, client, set
         (True, True),
         (False, False),
     }
+
+    passed = set(learner.attempts.filter(passed=True).values_list("lesson_id", flat=True))
+    health = health_of(Scope(User(is_superuser=True), current_library(), timezone.now()), list(passed))
+    assert {each.passed.part for each in health.values()} == {1}
 
     assert client.login(email=learner.email, password=PASSWORD)
     pages = [reverse(name) for name in ("me", "review", "my_attempts")]

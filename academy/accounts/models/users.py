@@ -15,6 +15,8 @@ from django.utils.translation import gettext_lazy as _
 from academy.accounts.models.cohorts import Membership
 from academy.accounts.time_zones import validate_time_zone
 
+HAS_ROLE = models.Q(is_superuser=True, is_staff=True, is_author=True, is_instructor=True, _connector=models.Q.OR)
+
 
 def new_storage_key() -> str:
     return secrets.token_hex(16)
@@ -80,7 +82,13 @@ class User(AbstractBaseUser, PermissionsMixin):
         constraints = [
             models.CheckConstraint(condition=models.Q(email=Lower("email")), name="user_email_is_lower_case"),
         ]
-        indexes = [models.Index(fields=["is_guest", "last_seen"], name="user_idle_guests")]
+        indexes = [
+            models.Index(fields=["is_guest", "last_seen"], name="user_idle_guests"),
+            # Every report asks who is staff, and the overview asks about guests.
+            models.Index(fields=["id"], condition=HAS_ROLE, name="user_staff"),
+            models.Index(fields=["created_at"], condition=models.Q(is_guest=True), name="user_new_guests"),
+            models.Index(fields=["signed_up_at"], condition=models.Q(was_guest=True), name="user_former_guests"),
+        ]
 
     def __str__(self) -> str:
         return self.email or self.name

@@ -5,15 +5,15 @@ from django.db import models
 
 from academy.grading.verdict import Verdict
 
-_ID_LENGTH = 200
+ID_LENGTH = 200
 _DIGEST_LENGTH = 64
 
 
 class Attempt(models.Model):
-    """A Check that got a verdict. Reports scan this table, so whatever is bulky lives in AttemptDetail."""
+    """A Check that got a verdict. These are read by the dozen, so whatever is bulky lives in AttemptDetail."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="attempts", db_index=False)
-    lesson_id = models.CharField(max_length=_ID_LENGTH)
+    lesson_id = models.CharField(max_length=ID_LENGTH)
     created_at = models.DateTimeField()
     day = models.DateField(help_text="The learner's own date.")
     language = models.CharField(max_length=8)
@@ -32,12 +32,9 @@ class Attempt(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "key"], name="one_attempt_per_request")]
         indexes = [
-            models.Index(fields=["lesson_id", "ordinal", "passed", "practice", "user"], name="attempt_lesson"),
-            # The same columns, learner first. Without it SQLite reads the index above for one learner's attempts.
-            models.Index(fields=["user", "lesson_id", "ordinal", "passed", "practice"], name="attempt_user_lesson"),
+            models.Index(fields=["lesson_id", "user"], name="attempt_to_regrade"),
+            models.Index(fields=["user", "lesson_id", "created_at", "passed"], name="attempt_history"),
             models.Index(fields=["user", "created_at"], name="attempt_user_time"),
-            models.Index(fields=["created_at"], name="attempt_time"),
-            models.Index(fields=["day", "user", "lesson_id", "passed"], name="attempt_day"),
         ]
 
     def __str__(self) -> str:
@@ -83,8 +80,8 @@ class RegradedSource(models.Model):
 
 class Answer(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="answers", db_index=False)
-    lesson_id = models.CharField(max_length=_ID_LENGTH)
-    question_id = models.CharField(max_length=_ID_LENGTH)
+    lesson_id = models.CharField(max_length=ID_LENGTH)
+    question_id = models.CharField(max_length=ID_LENGTH)
     created_at = models.DateTimeField()
     language = models.CharField(max_length=8)
     chosen = models.JSONField(help_text="Option ids, or the text typed in each gap.")
@@ -95,8 +92,6 @@ class Answer(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["user", "lesson_id", "question_id", "first", "correct"], name="answer_user"),
-            models.Index(fields=["lesson_id", "question_id", "first", "correct", "user"], name="answer_question"),
-            models.Index(fields=["created_at", "user", "lesson_id"], name="answer_time"),
         ]
 
     def __str__(self) -> str:
@@ -107,8 +102,8 @@ class ReviewCard(models.Model):
     """When a question comes back. `state` to `reviewed_at` are FSRS's."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="review_cards", db_index=False)
-    lesson_id = models.CharField(max_length=_ID_LENGTH)
-    question_id = models.CharField(max_length=_ID_LENGTH)
+    lesson_id = models.CharField(max_length=ID_LENGTH)
+    question_id = models.CharField(max_length=ID_LENGTH)
     state = models.PositiveSmallIntegerField()
     step = models.PositiveSmallIntegerField(null=True, blank=True)
     stability = models.FloatField(null=True)
@@ -127,7 +122,7 @@ class ReviewCard(models.Model):
 
 class Draft(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="drafts", db_index=False)
-    lesson_id = models.CharField(max_length=_ID_LENGTH)
+    lesson_id = models.CharField(max_length=ID_LENGTH)
     source = models.TextField(blank=True)
     version = models.PositiveIntegerField(default=1)
     updated_at = models.DateTimeField()
@@ -152,12 +147,11 @@ class RivalDraft(models.Model):
 
 class Completion(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="completions", db_index=False)
-    lesson_id = models.CharField(max_length=_ID_LENGTH)
+    lesson_id = models.CharField(max_length=ID_LENGTH)
     created_at = models.DateTimeField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id"], name="one_completion")]
-        indexes = [models.Index(fields=["lesson_id", "user", "created_at"], name="completion_lesson")]
 
     def __str__(self) -> str:
         return f"Completion of {self.lesson_id}"
@@ -177,9 +171,9 @@ class XpAward(models.Model):
         REVIEW = "review"
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="xp_awards", db_index=False)
-    lesson_id = models.CharField(max_length=_ID_LENGTH)
+    lesson_id = models.CharField(max_length=ID_LENGTH)
     reason = models.CharField(max_length=16, choices=Reason)
-    item = models.CharField(max_length=_ID_LENGTH + 11, blank=True, help_text="The question, and a review's date.")
+    item = models.CharField(max_length=ID_LENGTH + 11, blank=True, help_text="The question, and a review's date.")
     amount = models.PositiveSmallIntegerField()
     created_at = models.DateTimeField()
     day = models.DateField(help_text="The learner's own date.")
@@ -187,7 +181,6 @@ class XpAward(models.Model):
     class Meta:
         verbose_name = "XP award"
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "reason", "item"], name="pay_once")]
-        indexes = [models.Index(fields=["day", "user", "lesson_id", "reason"], name="xp_day")]
 
     def __str__(self) -> str:
         return f"{self.amount} XP for {self.lesson_id}"
@@ -197,7 +190,7 @@ class ActivityDay(models.Model):
     """A day, by the learner's own calendar, that counts towards a streak."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="activity_days", db_index=False)
-    day = models.DateField(db_index=True)
+    day = models.DateField()
     time_zone = models.CharField(max_length=64, default="UTC")
     created_at = models.DateTimeField()
     # Stored, so that changing the goal neither earns nor takes away past freezes.
@@ -222,13 +215,12 @@ class LifeMeter(models.Model):
 
 class HintUse(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="hint_uses", db_index=False)
-    lesson_id = models.CharField(max_length=_ID_LENGTH, db_index=True)
+    lesson_id = models.CharField(max_length=ID_LENGTH)
     number = models.PositiveSmallIntegerField(help_text="Counted from 1.")
     created_at = models.DateTimeField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "number"], name="one_hint_use")]
-        indexes = [models.Index(fields=["lesson_id", "number", "user"], name="hint_lesson")]
 
     def __str__(self) -> str:
         return f"Hint {self.number} of {self.lesson_id}"
@@ -238,7 +230,7 @@ class SolutionReveal(models.Model):
     """The learner looked at the solution before passing."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="reveals", db_index=False)
-    lesson_id = models.CharField(max_length=_ID_LENGTH, db_index=True)
+    lesson_id = models.CharField(max_length=ID_LENGTH)
     created_at = models.DateTimeField()
 
     class Meta:
@@ -250,7 +242,7 @@ class SolutionReveal(models.Model):
 
 class ProblemReport(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="problem_reports")
-    lesson_id = models.CharField(max_length=_ID_LENGTH, db_index=True)
+    lesson_id = models.CharField(max_length=ID_LENGTH, db_index=True)
     language = models.CharField(max_length=8)
     message = models.TextField()
     attempt = models.ForeignKey(Attempt, models.SET_NULL, null=True, blank=True, related_name="problem_reports")
