@@ -110,6 +110,10 @@ class Library:
             self._look_for_newcomers()
         return self._shelves.lesson(lesson_id)
 
+    def listed(self, lesson_id: str) -> Lesson | None:
+        """As `lesson`, without looking at its files again, which is too slow for each row of a table."""
+        return self._shelves.lesson(lesson_id)
+
     def step(self, lesson: Lesson) -> int:
         """Its place on the whole path, counted from 1."""
         return self._shelves.places.get(lesson.id, 0) + 1

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
+from functools import cache
 from html import unescape
 
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format, number_format
-from django.utils.html import format_html, strip_tags
+from django.utils.html import strip_tags
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -19,24 +20,38 @@ from academy.grading.exercise import ExerciseError, load_exercise
 from academy.progress.attempts import failing_scenario_ids
 from academy.reports import charts
 from academy.reports.figures.counting import Share
+from academy.reports.markup import markup
 from academy.reports.tables import Column, Row, Value
 
 
 def shown(value: Value) -> SafeString:
     match value:
-        case None | Share(whole=0):
-            return format_html('<span class="muted">{}</span>', "—")
-        case Share():
-            return _share(value)
         case bool():
             value = _("Yes") if value else _("No")
         case int():
-            value = grouped(value)
+            return SafeString(grouped(value))
+        case None | Share(whole=0):
+            return SafeString('<span class="muted">—</span>')
+        case Share():
+            return _share(value)
         case datetime():
-            return _time(value, date_format(timezone.localtime(value), "j M Y, H:i"))
+            local = timezone.localtime(value)
+            return _time(value, f"{written(local.date())}, {local:%H:%M}")
         case date():
-            return _time(value, date_format(value, "j M Y"))
-    return format_html("{}", value)
+            return _time(value, written(value))
+    return markup("{}", value)
+
+
+def written(day: date, *, year: bool = True) -> str:
+    """Such as "31 Mar 2026", in the page's language."""
+    month = _months(get_language())[day.month - 1]
+    return f"{day.day} {month} {day.year}" if year else f"{day.day} {month}"
+
+
+@cache
+def _months(_language: str) -> list[str]:
+    # Django would translate a month's name again for each of a year's days.
+    return [date_format(date(2000, month, 1), "M") for month in range(1, 13)]
 
 
 def grouped(count: int) -> str:
@@ -44,15 +59,15 @@ def grouped(count: int) -> str:
 
 
 def link(url: str, text: str) -> SafeString:
-    return format_html('<a href="{}">{}</a>', url, text)
+    return markup('<a href="{}">{}</a>', url, text)
 
 
 def badge(text: str, tone: str = "") -> SafeString:
-    return format_html('<span class="badge{}">{}</span>', tone and f" badge-{tone}", text)
+    return markup('<span class="badge{}">{}</span>', tone and f" badge-{tone}", text)
 
 
 def noted(main: str, note: str) -> SafeString:
-    return format_html('{}<span class="cell-note">{}</span>', main, note) if note else format_html("{}", main)
+    return markup('{}<span class="cell-note">{}</span>', main, note) if note else markup("{}", main)
 
 
 def plain(html: str) -> str:
@@ -64,7 +79,7 @@ def learner_columns(learner: Callable[[Row], User], *, sort: str = "") -> list[C
         user = learner(row)
         name = shown(user.name) if user.has_role else link(reverse("report_learner", args=[user.pk]), user.name)
         if user.is_simulated:
-            name = format_html("{} {}", name, badge(_("Simulated")))
+            name = markup("{} {}", name, badge(_("Simulated")))
         return noted(name, user.email or "" if user.display_name else "")
 
     return [
@@ -80,19 +95,14 @@ def last_seen_column(person: Callable[[Row], User], *, sort: str = "") -> Column
         return timezone.localdate(user.last_seen) if user.last_login or user.is_simulated or user.is_guest else None
 
     def html(row: Row) -> SafeString:
-        return shown(day(row)) if day(row) else format_html('<span class="muted">{}</span>', _("Never signed in"))
+        return shown(day(row)) if day(row) else markup('<span class="muted">{}</span>', _("Never signed in"))
 
     return Column(_("Last seen"), day, html, sort=sort)
 
 
-def listed_lesson(library: Library, lesson_id: str) -> Lesson | None:
-    """Unlike `Library.lesson`, this does not look at the lesson's files again, which is too slow for every row."""
-    return next((lesson for lesson in library.lessons if lesson.id == lesson_id), None)
-
-
 def lesson_title(library: Library, lesson_id: str) -> str:
     """Work outlives its lesson, which then goes by its id."""
-    lesson = listed_lesson(library, lesson_id)
+    lesson = library.listed(lesson_id)
     return lesson.title.to(get_language()) if lesson else lesson_id
 
 
@@ -103,9 +113,7 @@ def lesson_url(lesson_id: str, cohort: Cohort | None = None) -> str:
 def lesson_column(library: Library, lesson_id: Callable[[Row], str], cohort: Cohort | None = None) -> Column[Row]:
     def html(row: Row) -> SafeString:
         title = lesson_title(library, lesson_id(row))
-        return (
-            link(lesson_url(lesson_id(row), cohort), title) if listed_lesson(library, lesson_id(row)) else shown(title)
-        )
+        return link(lesson_url(lesson_id(row), cohort), title) if library.listed(lesson_id(row)) else shown(title)
 
     return Column(_("Lesson"), lambda row: lesson_title(library, lesson_id(row)), html)
 
@@ -126,15 +134,15 @@ def failing(lesson: Lesson | None, signature: str) -> str:
 
 
 def _time(value: date, text: str) -> SafeString:
-    return format_html('<time datetime="{}">{}</time>', value.isoformat(), text)
+    return markup('<time datetime="{}">{}</time>', value.isoformat(), text)
 
 
 def _share(share: Share) -> SafeString:
     counts = _("%(part)s of %(whole)s") % {"part": grouped(share.part), "whole": grouped(share.whole)}
-    return format_html(
+    return markup(
         '<span class="share"><strong>{}%</strong> <span class="muted">{}</span>{}{}</span>',
         share.percent,
         counts,
         charts.bar(share),
-        format_html('<span class="small-sample">{}</span>', _("Small sample")) if share.is_small else "",
+        markup('<span class="small-sample">{}</span>', _("Small sample")) if share.is_small else "",
     )

@@ -1,20 +1,24 @@
 """The filters above each report, read from the query string."""
 
+from collections.abc import Mapping
 from datetime import date, timedelta
+from html import escape
 from typing import Any
 
 from django import forms
 from django.forms.utils import flatatt
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
+from academy.accounts.models import Cohort
 from academy.accounts.roles import cohorts_visible_to, current_user, is_admin
 from academy.content.library import current_library
 from academy.reports.figures.activity import Period
+from academy.reports.markup import markup
 from academy.reports.scope import Scope
 from academy.reports.searching import search_field
 
@@ -23,17 +27,30 @@ _MOST_DAYS = 366
 _YEARS = range(2000, 2200)
 
 
-class _Select(forms.Select):
+class _Select(forms.Widget):
     """Django renders two templates for each option, which with hundreds of cohorts takes longer than the report."""
 
+    options: Mapping[str, str] = {}
+
     def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
-        rows = ((key, " selected" if key == value else "", label) for key, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
-        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
+        options = "".join(
+            f'<option value="{escape(key)}"{" selected" if key == value else ""}>{escape(label)}</option>'
+            for key, label in self.options.items()
+        )
+        return markup('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), SafeString(options))
 
 
-def _choice(label: Any, unknown: Any) -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, required=False, widget=_Select, error_messages={"invalid_choice": unknown})
+class _Choice(forms.CharField):
+    """One of the options that its form gives to its widget, or none."""
+
+    widget = _Select
+
+    def __init__(self, label: Any, unknown: Any) -> None:
+        super().__init__(label=label, required=False, error_messages={"invalid_choice": unknown})
+
+    def validate(self, value: str) -> None:
+        if value and value not in self.widget.options:
+            raise forms.ValidationError(self.error_messages["invalid_choice"], code="invalid_choice")
 
 
 class _DayField(forms.DateField):
@@ -50,24 +67,24 @@ class _DayField(forms.DateField):
 
 
 class CohortFilter(forms.Form):
-    cohort = _choice(_("Cohort"), _("You have no such cohort. Choose one from the list."))
+    cohort = _Choice(_("Cohort"), _("You have no such cohort. Choose one from the list."))
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.GET.dict())
         self.viewer, self.library = current_user(request), current_library()
-        self._cohorts = {str(cohort.pk): cohort for cohort in cohorts_visible_to(self.viewer)}
-        everyone = _("All learners") if is_admin(self.viewer) else _("All my cohorts")
-        self._offer("cohort", {"": everyone} | {key: cohort.name for key, cohort in self._cohorts.items()})
+        names = {str(pk): name for pk, name in cohorts_visible_to(self.viewer).values_list("pk", "name")}
+        everyone = gettext("All learners") if is_admin(self.viewer) else gettext("All my cohorts")
+        self._offer("cohort", {"": everyone} | names)
 
     def scope(self) -> Scope:
         course_id = self.cleaned_data.get("course")
         course = self.library.course(course_id) if course_id else None
-        return Scope(self.viewer, self.library, timezone.now(), course, self._cohorts.get(self.cleaned_data["cohort"]))
+        cohort_id = self.cleaned_data["cohort"]
+        cohort = get_object_or_404(Cohort, pk=cohort_id) if cohort_id else None
+        return Scope(self.viewer, self.library, timezone.now(), course, cohort)
 
-    def _offer(self, name: str, choices: dict[str, Any]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = list(choices.items())
+    def _offer(self, name: str, options: Mapping[str, str]) -> None:
+        self.fields[name].widget.options = options
 
     def _assume(self, name: str, value: str) -> None:
         """Fill an empty field, so that the form shows what the report really covers."""
@@ -75,19 +92,19 @@ class CohortFilter(forms.Form):
 
 
 class CourseFilter(CohortFilter):
-    course = _choice(_("Course"), _("There is no such course. Choose one from the list."))
+    course = _Choice(_("Course"), _("There is no such course. Choose one from the list."))
 
     field_order = ["q", "course", "cohort"]
     needs_course = False
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request)
-        titles: dict[str, Any] = {course.id: course.title.to(get_language()) for course in self.library.courses}
+        titles = {course.id: course.title.to(get_language()) for course in self.library.courses}
         if self.needs_course and titles:
             self._assume("course", next(iter(titles)))
             self._offer("course", titles)
         else:
-            self._offer("course", {"": _("All courses")} | titles)
+            self._offer("course", {"": gettext("All courses")} | titles)
 
 
 class FunnelFilter(CourseFilter):
@@ -123,11 +140,9 @@ class OverviewFilter(CourseFilter):
 
 
 class TimelineFilter(forms.Form):
-    lesson = _choice(_("Lesson"), _("This learner has no work in that lesson. Choose one from the list."))
+    lesson = _Choice(_("Lesson"), _("This learner has no work in that lesson. Choose one from the list."))
     show = forms.ChoiceField(label=_("Show"), required=False, choices={"": _("Everything"), "checks": _("Checks only")})
 
     def __init__(self, request: HttpRequest, lessons: dict[str, str]) -> None:
         super().__init__(request.GET)
-        field = self.fields["lesson"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [("", _("All lessons")), *lessons.items()]
+        self.fields["lesson"].widget.options = {"": gettext("All lessons")} | lessons

@@ -1,18 +1,22 @@
 """Each expected number is worked out from the history in the `school` fixture's docstring."""
 
+import random
 from collections import Counter
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from academy.accounts.models import User
 from academy.content.library import current_library
 from academy.progress.answers import mark_read
-from academy.progress.models import ActivityDay
+from academy.progress.models import ActivityDay, Completion
+from academy.progress.standing import standing_of
+from academy.progress.summaries.recounting import start_recount
 from academy.reports.figures.activity import Period, activity_in, guests_in, streak_bands
 from academy.reports.figures.counting import Share
 from academy.reports.figures.funnel import funnel_of
+from academy.reports.figures.gradebook import ranked_ids, ranked_learners
 from academy.reports.figures.health import Health, ranked_health
 from academy.reports.figures.mistakes import failures_in, first_answers_in
 from academy.reports.figures.stuck import stuck_now
@@ -67,10 +71,29 @@ def test_streaks_are_those_that_learners_see(school, admin):
     # Dee met her goal on the 8th to the 17th, which earned the two freezes that cover the 18th and the 19th.
     for day in range(8, 18):
         ActivityDay.objects.create(user=school.dee, day=date(2026, 6, day), created_at=june(day), goal_met=True)
+    start_recount()
     # Cai has the 19th and the 20th. Ana's ended on the 3rd.
     assert streak_bands(scope_of(admin)) == {1: 0, 2: 1, 4: 0, 7: 1, 14: 0, 30: 0}
     assert sum(streak_bands(scope_of(admin, "basics")).values()) == 1
     assert sum(streak_bands(scope_of(school.teacher)).values()) == 0
+
+
+def test_whatever_their_zones_and_freezes_streaks_are_counted_as_learners_see_them(admin):
+    dice, zones = random.Random(0), ["UTC", "Pacific/Kiritimati", "Pacific/Pago_Pago"]
+    people = [User.objects.create_guest(time_zone=dice.choice(zones)) for _ in range(30)]
+    ActivityDay.objects.bulk_create(
+        ActivityDay(user=user, day=june(day).date(), created_at=june(day), time_zone=dice.choice(zones), goal_met=True)
+        for user in people
+        for day in range(dice.randint(1, 14), dice.randint(15, 20))
+        if dice.random() < 0.9
+    )
+    start_recount()
+    for hours in range(0, 120, 7):
+        now = june(17) + timedelta(hours=hours)
+        seen = [standing_of(user, now).streak.length for user in people]
+        bands = streak_bands(replace(scope_of(admin), now=now))
+        for band in bands:
+            assert sum(n for other, n in bands.items() if other >= band) == sum(length >= band for length in seen)
 
 
 def test_guests_who_signed_up(school, admin):
@@ -182,18 +205,52 @@ def test_shares_round_and_weigh_their_evidence():
     assert Share(2, 2).at_least < Share(40, 60).at_least
 
 
-def test_only_a_large_sites_totals_are_kept(school, admin, monkeypatch):
-    def finished(cohort=None):
-        return scope_of(admin, "basics", cohort).kept(funnel_of).finished
+def test_a_change_of_role_or_of_cohort_moves_past_work_at_once(school, admin, author):
+    def tried(cohort=None):
+        return ranked_health(scope_of(admin, cohort=cohort), ["divide"])[0].tried
 
-    assert finished() == 1
-    check(school.ben, "divide", june(20), "pass")
-    check(school.ben, "withdraw", june(20), "pass")
-    assert finished() == 2
+    assert (tried(), tried(school.a)) == (4, 2)
+    User.objects.filter(pk=author.pk).update(is_author=False)
+    assert (tried(), tried(school.a), len(stuck_now(scope_of(admin)))) == (5, 3, 2)
+    User.objects.filter(pk=school.ben.pk).update(is_instructor=True)
+    school.a.enrolments.filter(user=school.ana).delete()
+    assert (tried(), tried(school.a), len(stuck_now(scope_of(admin)))) == (4, 1, 1)
 
-    monkeypatch.setattr("academy.reports.scope.LARGE_SITE", 5)
-    assert (finished(), finished(school.b)) == (2, 0)
-    answer_hello(school.cai, june(20), 1)
-    check(school.cai, "withdraw", june(20), "pass")
-    assert (finished(), finished(school.b)) == (2, 1)
-    assert scope_of(school.teacher, "basics").kept(funnel_of).started == 2
+
+def test_a_lesson_takes_its_past_work_to_another_course(school, admin, lessons_dir):
+    (lessons_dir / "basics" / "03-withdraw").rename(lessons_dir / "extras" / "09-withdraw")
+    current_library().refresh()
+    assert funnel_of(scope_of(admin, "extras")).steps[-1] == ("withdraw", 1, 1, 1)
+    assert busy_days(activity_in(scope_of(admin, "extras"), JUNE)) == {3: (1, 1)}
+
+
+def test_each_of_a_days_lessons_is_counted(admin, learner):
+    for count in range(1, 8):
+        mark_read(learner, make_lesson(f"reading-{count}"), language="en", now=june(1))
+        assert busy_days(activity_in(scope_of(admin), JUNE)) == {1: (1, count)}
+
+
+def test_a_report_first_counts_whoever_has_not_been(school, admin):
+    start_recount()
+    assert funnel_of(scope_of(admin, "basics")).started == 4
+
+
+@pytest.mark.parametrize("sort", ["completed", "-completed"])
+def test_a_page_of_the_gradebook_is_in_the_order_of_its_export(school, admin, sort):
+    # Ana has completed 3 lessons, Ben and Cai 1 each, and Dee and the guest none.
+    groups = [[school.dee, school.guest], [school.ben, school.cai], [school.ana]]
+    expected = [user for group in (groups if sort == "completed" else groups[::-1]) for user in group]
+    assert list(ranked_learners(scope_of(admin), sort=sort)) == expected
+    assert ranked_ids(scope_of(admin), sort=sort) == [user.pk for user in expected]
+    assert ranked_ids(scope_of(admin, cohort=school.b), search="cai", sort=sort) == [school.cai.pk]
+
+
+def test_any_number_of_completions_sorts_alike_on_a_page_and_in_an_export(admin):
+    dice, lessons = random.Random(0), current_library().lessons
+    for _ in range(20):
+        user = User.objects.create_guest()
+        for each in dice.sample(lessons, dice.randint(0, len(lessons))):
+            Completion.objects.create(user=user, lesson_id=each.id, created_at=june(1))
+    start_recount()
+    scope = scope_of(admin)
+    assert ranked_ids(scope, sort="completed") == [user.pk for user in ranked_learners(scope, sort="completed")]

@@ -7,22 +7,23 @@ from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from academy.accounts.cohorts import may_reset_password
 from academy.accounts.models import Cohort, Enrolment
 from academy.reports import cells
+from academy.reports.markup import markup
 from academy.reports.tables import Column, Table, number
 
+_COHORTS_PER_PAGE = 50
 _LEARNERS_PER_PAGE = 100
 
 
 def cohort_table(cohorts: QuerySet[Cohort]) -> Table[Cohort]:
     def html(cohort: Cohort) -> SafeString:
         badges = mark_safe(render_to_string("reports/cohorts/_badges.html", {"cohort": cohort}))
-        return format_html("{} {}", cells.link(reverse("cohort", args=[cohort.pk]), cohort.name), badges)
+        return markup("{} {}", cells.link(reverse("cohort", args=[cohort.pk]), cohort.name), badges)
 
     columns: list[Column[Cohort]] = [
         Column(_("Name"), attrgetter("name"), html),
@@ -33,7 +34,7 @@ def cohort_table(cohorts: QuerySet[Cohort]) -> Table[Cohort]:
         Column(_("Instructors"), lambda cohort: ", ".join(each.name for each in cohort.instructors.all()) or None),
     ]
     rows = cohorts.annotate(size=Count("enrolments")).select_related("membership").prefetch_related("instructors")
-    return Table("cohorts", _("Cohorts"), columns, rows.order_by("name", "pk"))
+    return Table("cohorts", _("Cohorts"), columns, rows.order_by("name", "pk"), _COHORTS_PER_PAGE)
 
 
 def roster_table(request: HttpRequest, cohort: Cohort) -> Table[Enrolment]:
@@ -49,7 +50,7 @@ def roster_table(request: HttpRequest, cohort: Cohort) -> Table[Enrolment]:
             _("Way in"),
             lambda enrolment: enrolment.get_origin_display(),
             actions,
-            heading=format_html('<span class="visually-hidden">{}</span>', _("Actions")),
+            heading=markup('<span class="visually-hidden">{}</span>', _("Actions")),
         ),
     ]
     rows = cohort.enrolments.select_related("user").order_by("user__display_name", "user__email", "pk")

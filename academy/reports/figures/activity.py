@@ -1,18 +1,18 @@
 """Activity over a period, streaks, and guests who signed up."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from itertools import groupby
-from operator import itemgetter
+from functools import cache, partial
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
+from pyroaring import BitMap
 
 from academy.accounts.models import User
-from academy.progress.models import ActivityDay, Answer, Attempt, Completion, XpAward
-from academy.progress.streaks import MAX_FREEZES, ActiveDay, streak_date, streak_of
-from academy.reports.figures.counting import count_by
+from academy.progress.models import LatestStreak
+from academy.progress.streaks import local_date
+from academy.progress.summaries.facts import WHOLE_SITE, Kind
 from academy.reports.scope import Scope
 
 # The shortest streak of each band.
@@ -53,54 +53,50 @@ class Guests(NamedTuple):
 
 
 def activity_in(scope: Scope, period: Period) -> Activity:
-    checks = scope.work(Attempt.objects.filter(day__range=period), dated=True)
-    awards = scope.work(XpAward.objects.filter(day__range=period), dated=True)
-    pairs = [rows.values(date=F("day"), learner=F("user")).distinct() for rows in (checks, awards)]
-    # Raw SQL gives a date from one database and its text from another.
-    active = {str(day): count for day, count in count_by(pairs[0].union(pairs[1]), "date").items()}
-
-    # The ledger, unlike a Completion, records the learner's own date. A lesson that gained an exercise pays twice.
-    same_lesson = XpAward.objects.filter(user=OuterRef("user"), lesson_id=OuterRef("lesson_id"))
-    first_pass = Q(~Exists(same_lesson.filter(reason=XpAward.Reason.LESSON)), reason=XpAward.Reason.PASS)
-    completing = awards.filter(reason__in=[XpAward.Reason.LESSON, XpAward.Reason.PASS])
-    completing = completing.filter(Q(reason=XpAward.Reason.LESSON) | first_pass)
-    completions = dict(completing.values_list("day").annotate(Count("pk")))
-    return Activity(
-        [Day(day, active.get(str(day), 0), completions.get(day, 0)) for day in period.days],
-        active=checks.values("user").union(awards.values("user")).count(),
-    )
+    active: defaultdict[str, BitMap] = defaultdict(BitMap)
+    completions: Counter[str] = Counter()
+    lesson_ids = scope.lesson_ids if scope.course else [WHOLE_SITE]
+    for fact, learners in scope.sets(Kind.ACTIVE_ON, Kind.COMPLETED_ON, lesson_ids=lesson_ids, days=period):
+        if fact.kind == Kind.ACTIVE_ON:
+            active[fact.subject] |= learners
+        else:
+            completions[fact.subject] += len(learners) * int(fact.detail or 1)
+    days = [Day(day, len(active[str(day)]), completions[str(day)]) for day in period.days]
+    return Activity(days, active=len(BitMap().union(*active.values())))
 
 
 def streak_bands(scope: Scope) -> dict[int, int]:
     """How many learners have a streak in each of STREAK_BANDS now."""
-    # Freezes bridge a few days, today is not over, and a learner's date may be a day behind UTC's.
-    earliest = scope.now.date() - timedelta(days=MAX_FREEZES + 2)
-    recent = _audience(scope).filter(pk__in=ActivityDay.objects.filter(day__gte=earliest).values("user"))
-    rows = ActivityDay.objects.filter(user__in=recent.values("pk")).order_by("user", "day")
-    columns = rows.values_list("user", "user__time_zone", "day", "time_zone", "goal_met")
-    bands: Counter[int] = Counter()
-    for (_user, zone), history in groupby(columns.iterator(), itemgetter(0, 1)):
-        days = [ActiveDay(*row[2:]) for row in history]
-        if length := streak_of(days, streak_date(scope.now, zone, days[-1])).length:
-            bands[max(band for band in STREAK_BANDS if band <= length)] += 1
-    return {band: bands[band] for band in STREAK_BANDS}
+    today_in = cache(partial(local_date, scope.now))
+    # A learner's date may be a day behind UTC's.
+    rows = LatestStreak.objects.filter(lasts_until__gte=scope.now.date() - timedelta(days=1))
+    by_length: defaultdict[int, BitMap] = defaultdict(BitMap)
+    for user, length, until, zone_then, zone_now in rows.values_list(
+        "user", "length", "lasts_until", "time_zone", "user__time_zone"
+    ):
+        # As in `streak_date`, a change of zone never makes someone miss a day.
+        if today_in(zone_now) <= until or today_in(zone_then) <= until:
+            by_length[length].add(user)
+    bands = dict.fromkeys(STREAK_BANDS, 0)
+    for length, learners in by_length.items():
+        bands[max(band for band in STREAK_BANDS if band <= length)] += len(_in_audience(scope, learners))
+    return bands
 
 
 def guests_in(scope: Scope, period: Period) -> Guests:
     zone = scope.viewer.zone
     span = (datetime.combine(period.since, time.min, zone), datetime.combine(period.until, time.max, zone))
-    signed_up, remaining = Q(was_guest=True, signed_up_at__range=span), Q(is_guest=True, created_at__range=span)
-    found = _audience(scope).filter(signed_up | remaining)
-    return Guests(**found.aggregate(signed_up=Count("pk", filter=signed_up), remaining=Count("pk", filter=remaining)))
+    signed_up = User.objects.filter(was_guest=True, signed_up_at__range=span)
+    remaining = User.objects.filter(is_guest=True, created_at__range=span)
+    return Guests(_audience_size(scope, signed_up), _audience_size(scope, remaining))
 
 
-def _audience(scope: Scope) -> QuerySet[User]:
+def _audience_size(scope: Scope, users: QuerySet[User]) -> int:
+    if scope.course:
+        return len(_in_audience(scope, BitMap(users.values_list("pk", flat=True))))
+    return scope.theirs(users, "pk").count()
+
+
+def _in_audience(scope: Scope, user_ids: BitMap) -> BitMap:
     """For figures that belong to no lesson, a course narrows the learners to those who started it."""
-    if scope.course is None:
-        return scope.learners
-    here = {"user": OuterRef("pk"), "lesson_id__in": scope.lesson_ids}
-    return scope.learners.filter(
-        Exists(Completion.objects.filter(**here))
-        | Exists(Attempt.objects.filter(**here))
-        | Exists(Answer.objects.filter(**here))
-    )
+    return user_ids & scope.starters if scope.course else scope.among(user_ids)

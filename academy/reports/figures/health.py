@@ -6,15 +6,17 @@ from itertools import accumulate
 
 from django.db.models import Count, QuerySet
 
-from academy.progress.models import Answer, Attempt, HintUse, ProblemReport, SolutionReveal
+from academy.progress.models import ProblemReport
 from academy.progress.problems import open_reports
+from academy.progress.summaries.facts import Kind
 from academy.reports.figures.counting import Share
-from academy.reports.figures.stuck import FAILURES
 from academy.reports.scope import Scope
 
 # In percent: from here on, the lesson is a likelier cause than its learners.
 HARD_EXERCISE = 40
 HARD_QUESTION = 60
+
+_SIGNS_OF_TROUBLE = (Kind.TRIED, Kind.STRUGGLED, Kind.ANSWERED, Kind.MISSED)
 
 
 @dataclass
@@ -69,47 +71,46 @@ class Health:
 
 
 def health_of(scope: Scope, lesson_ids: list[str]) -> dict[str, Health]:
-    """All but `problems`, which must not be kept: an admin who resolves one expects it to go."""
-    found = {lesson_id: Health(lesson_id) for lesson_id in lesson_ids}
+    return _health_from(scope, lesson_ids, (*_SIGNS_OF_TROUBLE, Kind.PASSED, Kind.HINTED, Kind.REVEALED))
 
-    # Each grouping follows the columns of an index, so that the database neither sorts nor reads a table.
-    checks = scope.work(Attempt.objects.filter(practice=False, ordinal__isnull=False), lesson_ids)
-    for lesson_id, number, passed, count in checks.values_list("lesson_id", "ordinal", "passed").annotate(Count("pk")):
-        health = found[lesson_id]
-        health.tried += count if number == 1 else 0
-        if passed and number:
-            health.passes[number] = count
-        elif number == FAILURES:
-            health.failed_repeatedly = count
 
-    answers = scope.work(Answer.objects.filter(first=True), lesson_ids)
-    groups = answers.values_list("lesson_id", "question_id", "first", "correct").annotate(Count("pk"))
-    for lesson_id, question_id, _first, correct, count in groups:
-        so_far = found[lesson_id].misses.get(question_id, Share())
-        found[lesson_id].misses[question_id] = Share(so_far.part + (0 if correct else count), so_far.whole + count)
-    for health in found.values():
-        _drop_removed_questions(scope, health)
-
-    hints = scope.work(HintUse.objects.all(), lesson_ids).values_list("lesson_id", "number").annotate(Count("pk"))
-    for lesson_id, hint, count in hints:
-        found[lesson_id].hints[hint] = count
-    reveals = scope.work(SolutionReveal.objects.all(), lesson_ids).values_list("lesson_id").annotate(Count("pk"))
-    for lesson_id, count in reveals:
-        found[lesson_id].reveals = count
-    return found
+def suspects_in(scope: Scope) -> list[Health]:
+    """The lessons that need attention, worst first, with only the figures that say why."""
+    found = _health_from(scope, scope.lesson_ids, _SIGNS_OF_TROUBLE).values()
+    return _worst_first(health for health in found if health.needs_attention)
 
 
 def ranked_health(scope: Scope, lesson_ids: list[str]) -> list[Health]:
     """Worst first: hard exercises, hard questions, reported lessons, and then the rest."""
-    found = scope.kept(health_of, lesson_ids)
-    reported = problems_in(scope).filter(lesson_id__in=lesson_ids).order_by().values_list("lesson_id")
-    for lesson_id, count in reported.annotate(Count("pk")):
-        found[lesson_id].problems = count
-    return _worst_first(found.values())
+    return _worst_first(health_of(scope, lesson_ids).values())
 
 
 def problems_in(scope: Scope) -> QuerySet[ProblemReport]:
-    return scope.work(open_reports())
+    return scope.theirs(open_reports())
+
+
+def _health_from(scope: Scope, lesson_ids: list[str], kinds: Iterable[Kind]) -> dict[str, Health]:
+    found = {lesson_id: Health(lesson_id) for lesson_id in lesson_ids}
+    counts = {fact: len(learners) for fact, learners in scope.sets(*kinds, lesson_ids=lesson_ids)}
+    for fact, count in counts.items():
+        health = found[fact.lesson_id]
+        match fact.kind:
+            case Kind.TRIED:
+                health.tried = count
+            case Kind.STRUGGLED:
+                health.failed_repeatedly = count
+            case Kind.PASSED:
+                health.passes[int(fact.subject)] = count
+            case Kind.HINTED:
+                health.hints[int(fact.subject)] = count
+            case Kind.REVEALED:
+                health.reveals = count
+            case Kind.ANSWERED if _is_asked(scope, fact.lesson_id, fact.subject):
+                health.misses[fact.subject] = Share(counts.get(fact._replace(kind=Kind.MISSED), 0), count)
+    for lesson_id, count in problems_in(scope).order_by().values_list("lesson_id").annotate(Count("pk")):
+        if lesson_id in found:
+            found[lesson_id].problems = count
+    return found
 
 
 def _worst_first(lessons: Iterable[Health]) -> list[Health]:
@@ -125,12 +126,10 @@ def _worst_first(lessons: Iterable[Health]) -> list[Health]:
     return sorted(lessons, key=trouble, reverse=True)
 
 
-def _drop_removed_questions(scope: Scope, health: Health) -> None:
+def _is_asked(scope: Scope, lesson_id: str, question_id: str) -> bool:
     """Or a question that was taken out for being unfair would condemn its lesson for ever."""
-    lesson = scope.library.lesson(health.lesson_id) if health.misses else None
-    if lesson:
-        asked = {question.id for question in lesson.page("en").questions}
-        health.misses = {key: share for key, share in health.misses.items() if key in asked}
+    lesson = scope.library.listed(lesson_id)
+    return lesson is None or any(question.id == question_id for question in lesson.page("en").questions)
 
 
 def _reaches(share: Share, percent: int) -> bool:

@@ -1,15 +1,18 @@
 """What goes wrong in one lesson: failing Checks by behaviour and by scenario, and first answers by choice."""
 
+import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max
+from django.db.models import Max
+from pyroaring import BitMap
 
 from academy.content.text import Text
 from academy.grading.verdict import Verdict
 from academy.progress.attempts import failing_scenario_ids
-from academy.progress.models import Answer, Attempt, AttemptDetail
+from academy.progress.models import Attempt, AttemptDetail
+from academy.progress.summaries.facts import Kind
 from academy.reports.figures.counting import Share
 from academy.reports.scope import Scope
 
@@ -20,7 +23,7 @@ class Behaviour(NamedTuple):
     signature: str
     checks: Share
     learners: int
-    # The latest attempt that behaved so, and what its author was told.
+    # An attempt that behaved so, from among the newest learners', and what they were told.
     example_id: int
     feedback: Text
 
@@ -33,35 +36,48 @@ class Failures:
 
 
 def failures_in(scope: Scope, lesson_id: str) -> Failures:
-    failed = scope.work(Attempt.objects.filter(passed=False, practice=False), [lesson_id])
-    counted = failed.values_list("signature").annotate(
-        checks=Count("pk"), learners=Count("user", distinct=True), latest=Max("pk")
-    )
-    groups = list(counted.order_by("-learners", "-checks", "signature"))
-    total = sum(checks for _signature, checks, _learners, _latest in groups)
+    checks: Counter[str] = Counter()
+    learners: dict[str, BitMap] = {}
+    for fact, members in scope.sets(Kind.FAILED, lesson_ids=[lesson_id]):
+        # Whoever failed three times in one way is in three sets.
+        checks[fact.detail] += len(members)
+        if fact.subject == "1":
+            learners[fact.detail] = members
+    signatures = sorted(learners, key=lambda signature: (-len(learners[signature]), -checks[signature], signature))
+    total = checks.total()
     scenarios: Counter[str] = Counter()
-    for signature, checks, _learners, _latest in groups:
-        scenarios.update(dict.fromkeys(failing_scenario_ids(signature), checks))
+    for signature in signatures:
+        scenarios.update(dict.fromkeys(failing_scenario_ids(signature), checks[signature]))
 
-    common = groups[:MOST_BEHAVIOURS]
-    examples = AttemptDetail.objects.filter(pk__in=[latest for *_rest, latest in common])
-    feedback = {pk: _first_complaint(verdict) for pk, verdict in examples.values_list("pk", "verdict")}
+    common = signatures[:MOST_BEHAVIOURS]
+    examples = _examples(lesson_id, [learners[signature].max() for signature in common])
+    stored = AttemptDetail.objects.filter(pk__in=[examples.get(signature) for signature in common])
+    feedback = {pk: _first_complaint(verdict) for pk, verdict in stored.values_list("pk", "verdict")}
     return Failures(
         [
-            Behaviour(signature, Share(checks, total), learners, latest, feedback.get(latest, Text()))
-            for signature, checks, learners, latest in common
+            Behaviour(
+                signature, Share(checks[signature], total), len(learners[signature]), pk, feedback.get(pk, Text())
+            )
+            for signature in common
+            # Its author may have deleted their account a moment ago.
+            if (pk := examples.get(signature))
         ],
-        [(scenario_id, Share(checks, total)) for scenario_id, checks in scenarios.most_common()],
+        [(scenario_id, Share(count, total)) for scenario_id, count in scenarios.most_common()],
     )
 
 
 def first_answers_in(scope: Scope, lesson_id: str) -> dict[str, Counter[tuple[str, ...]]]:
     """By question id, how many learners first gave each answer."""
-    answers = scope.work(Answer.objects.filter(first=True), [lesson_id])
     found: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    for question_id, chosen, count in answers.values_list("question_id", "chosen").annotate(Count("pk")):
-        found[question_id][tuple(chosen)] += count
+    for fact, learners in scope.sets(Kind.CHOSE, lesson_ids=[lesson_id]):
+        found[fact.subject][tuple(json.loads(fact.detail))] = len(learners)
     return dict(found)
+
+
+def _examples(lesson_id: str, user_ids: list[int]) -> dict[str, int]:
+    """By signature, the latest of these learners' failures."""
+    failed = Attempt.objects.filter(user__in=user_ids, lesson_id=lesson_id, passed=False, practice=False)
+    return dict(failed.values_list("signature").annotate(Max("pk")))
 
 
 def _first_complaint(stored: dict[str, Any]) -> Text:

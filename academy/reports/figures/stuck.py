@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet, Subquery, Window
+from django.db.models import Count, OuterRef, QuerySet, Subquery, Window
 
-from academy.progress.models import Attempt, Completion
+from academy.progress.models import Attempt, LatestWork
 from academy.reports.scope import Scope
 
-FAILURES = 3
 WINDOW = timedelta(days=7)
+
+_NAMING = ("display_name", "email", "is_simulated", "is_superuser", "is_staff", "is_author", "is_instructor")
 
 
 class MostStuck(NamedTuple):
@@ -21,20 +22,15 @@ class MostStuck(NamedTuple):
 def stuck_now(scope: Scope) -> QuerySet[Attempt]:
     """The latest attempt of each learner at each lesson where they are stuck, with `failures`, most first."""
     since = scope.now - WINDOW
-    same = {"user": OuterRef("user"), "lesson_id": OuterRef("lesson_id")}
-    failed = Attempt.objects.filter(passed=False, created_at__gte=since)
-    # The days say nothing new, but let the database read one short stretch of an index.
-    days = (since.date() - timedelta(days=2), scope.now.date() + timedelta(days=2))
-    recent = scope.work(failed.filter(day__range=days), scope.lesson_ids, dated=True)
-    groups = recent.values("user", "lesson_id").annotate(count=Count("pk"))
-    latest = groups.filter(count__gte=FAILURES).annotate(latest=Max("pk")).values("latest")
-    count = failed.filter(**same).values("lesson_id").annotate(count=Count("pk")).values("count")
+    failing = scope.theirs(LatestWork.objects.filter(lesson_id__in=scope.lesson_ids, failing_since__gte=since))
+    failed = Attempt.objects.filter(
+        user=OuterRef("user"), lesson_id=OuterRef("lesson_id"), passed=False, created_at__gte=since
+    )
     return (
-        Attempt.objects.filter(pk__in=latest)
-        .exclude(Exists(Completion.objects.filter(**same)))
-        .annotate(failures=Subquery(count))
+        Attempt.objects.filter(pk__in=failing.values("latest_failure_id"))
+        .annotate(failures=Subquery(failed.values("lesson_id").annotate(count=Count("pk")).values("count")))
         .select_related("user")
-        .defer("user__password")
+        .only("lesson_id", "created_at", "signature", "user", *(f"user__{column}" for column in _NAMING))
         .order_by("-failures", "-created_at", "-pk")
     )
 

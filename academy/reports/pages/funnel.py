@@ -15,7 +15,7 @@ from academy.reports.tables import Column, Table, number, share
 @filtered_report(FunnelFilter)
 def funnel(request: HttpRequest, form: FunnelFilter) -> HttpResponseBase:
     scope = form.scope()
-    figures = scope.kept(funnel_of) if scope.lessons else Funnel([], started=0, finished=0)
+    figures = funnel_of(scope)
     bars = [
         {
             "step": step,

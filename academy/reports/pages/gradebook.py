@@ -1,20 +1,20 @@
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
-from academy.accounts.models import User
 from academy.content.records import Course, Lesson
 from academy.reports import cells
 from academy.reports.exports import page_or_export
-from academy.reports.figures.gradebook import Line, Mark, ranked_learners, with_marks
+from academy.reports.figures.gradebook import Line, Mark, lines_of, ranked_ids, ranked_learners, with_marks
 from academy.reports.filters import GradebookFilter
+from academy.reports.markup import markup
 from academy.reports.pages.filtering import filtered_report
 from academy.reports.pages.stuck import stuck_summary
 from academy.reports.scope import Scope
@@ -26,15 +26,18 @@ _PER_PAGE = 25
 @filtered_report(GradebookFilter)
 def gradebook(request: HttpRequest, form: GradebookFilter) -> HttpResponseBase:
     scope = form.scope()
-    learners = ranked_learners(scope, search=form.cleaned_data["q"], sort=form.cleaned_data["sort"])
-
-    def load(stretch: QuerySet[User]) -> Iterator[Line]:
-        # Given a slice, the database would work out everyone's marks before it cut one page from them.
-        page = learners.filter(pk__in=stretch.values("pk")) if stretch.query.is_sliced else stretch
-        return with_marks(scope, page)
-
-    table = Table("gradebook", _("Gradebook"), _columns(scope), learners, _PER_PAGE, load)
-    context = {"form": form, "scope": scope, "stuck": stuck_summary(scope)}
+    order = {"search": form.cleaned_data["q"], "sort": form.cleaned_data["sort"]}
+    table = Table(
+        "gradebook",
+        _("Gradebook"),
+        _columns(scope),
+        ranked_ids(scope, **order),
+        _PER_PAGE,
+        load=partial(lines_of, scope),
+        stream=lambda: with_marks(scope, ranked_learners(scope, **order)),
+    )
+    # Called by the template, and only on the gradebook's first view.
+    context = {"form": form, "scope": scope, "stuck": cache(partial(stuck_summary, scope))}
     return page_or_export(request, "reports/gradebook.html", context, table)
 
 
@@ -52,7 +55,8 @@ def _columns(scope: Scope) -> list[Column[Line]]:
         number(_("Lessons"), lambda _line: total, on_screen=False),
     ]
     if scope.course:
-        columns += [column for lesson in scope.lessons for column in _lesson_columns(scope, lesson)]
+        learner_url = cache(lambda pk: reverse("report_learner", args=[pk]))
+        columns += [column for lesson in scope.lessons for column in _lesson_columns(scope, lesson, learner_url)]
     else:
         columns += [_course_column(scope, course) for course in scope.library.courses]
     return [*columns, cells.last_seen_column(lambda line: line.learner, sort="seen")]
@@ -69,25 +73,29 @@ def _course_column(scope: Scope, course: Course) -> Column[Line]:
     )
 
 
-def _lesson_columns(scope: Scope, lesson: Lesson) -> list[Column[Line]]:
+def _lesson_columns(scope: Scope, lesson: Lesson, learner_url: Callable[[int], str]) -> list[Column[Line]]:
     title = lesson.title.to(get_language())
+    query = urlencode({"lesson": lesson.id})
     completed, trying, untouched = _("Completed"), _("Not passed yet"), _("Not completed")
 
     def status(mark: Mark) -> str:
         return completed if mark.completed_on else trying if mark.checks else untouched
 
+    @cache
+    def checks(count: int) -> SafeString:
+        return markup("<span>{}</span>", ngettext("%(count)s check", "%(count)s checks", count) % {"count": count})
+
     def html(line: Line) -> SafeString:
         mark = line.marks[lesson.id]
         if mark == Mark():
-            return format_html('<span class="mark">–<span class="visually-hidden"> {}</span></span>', untouched)
-        checks = ngettext("%(count)s check", "%(count)s checks", mark.checks) % {"count": mark.checks}
-        return format_html(
+            return markup('<span class="mark">–<span class="visually-hidden"> {}</span></span>', untouched)
+        return markup(
             '<a class="mark mark-{}" href="{}#timeline"><span class="visually-hidden">{} </span>{}{}</a>',
             "done" if mark.completed_on else "trying",
-            reverse("report_learner", args=[line.learner.pk], query={"lesson": lesson.id}),
+            f"{learner_url(line.learner.pk)}?{query}",
             status(mark),
             cells.shown(mark.completed_on) if mark.completed_on else "",
-            format_html("<span>{}</span>", checks) if mark.checks else "",
+            checks(mark.checks) if mark.checks else "",
         )
 
     named = {"lesson": title}
@@ -101,10 +109,10 @@ def _lesson_columns(scope: Scope, lesson: Lesson) -> list[Column[Line]]:
 
 
 def _wrapped(url: str, title: str) -> SafeString:
-    return format_html('<a class="long-heading" href="{}">{}</a>', url, title)
+    return markup('<a class="long-heading" href="{}">{}</a>', url, title)
 
 
 def _out_of(part: int, whole: int) -> SafeString:
     tone = "none" if not part else "all" if part == whole else "some"
     text = _("%(part)s of %(whole)s") % {"part": part, "whole": whole}
-    return format_html('<span class="tally tally-{}">{}</span>', tone, text)
+    return markup('<span class="tally tally-{}">{}</span>', tone, text)

@@ -5,11 +5,11 @@ from datetime import date, timedelta
 from operator import attrgetter
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 from django.utils.translation import get_language
@@ -32,7 +32,7 @@ from academy.reports.figures.activity import Period
 from academy.reports.figures.history import Effort, Event, efforts_of, timeline_of
 from academy.reports.filters import TimelineFilter
 from academy.reports.pages.filtering import refuse
-from academy.reports.tables import Column, Table, number
+from academy.reports.tables import CHUNK, Column, Table, number
 
 _EVENTS_PER_PAGE = 30
 _DAYS_CHARTED = 30
@@ -62,7 +62,7 @@ def learner(request: HttpRequest, user_id: int) -> HttpResponseBase:
         "completed": sum(each.completed_on is not None and each.lesson_id in places for each in efforts),
         "lesson_count": len(places),
         "checks": sum(each.checks for each in efforts),
-        "xp_chart": column_chart(_("XP by day"), [(date_format(day, "j M"), xp) for day, xp in days]),
+        "xp_chart": column_chart(_("XP by day"), [(cells.written(day, year=False), xp) for day, xp in days]),
     }
     tables = (_efforts(library, efforts), _days(days), _timeline(library, events))
     with timezone.override(person.zone):
@@ -73,7 +73,7 @@ def learner(request: HttpRequest, user_id: int) -> HttpResponseBase:
 @role_required("instructor")
 @require_safe
 def attempt(request: HttpRequest, attempt_id: int) -> HttpResponseBase:
-    visible = Attempt.objects.filter(user__in=learners_visible_to(request.user))
+    visible = Attempt.objects.filter(Exists(learners_visible_to(request.user).filter(pk=OuterRef("user"))))
     found = get_object_or_404(visible.select_related("user", "detail"), pk=attempt_id)
     siblings = attempts_at(found.user, found.lesson_id)
     history = list(siblings.reverse().values_list("pk", "passed"))
@@ -136,9 +136,9 @@ def _timeline(library: Library, events: Any) -> Table[Event]:
 
     def detail(event: Event) -> str:
         if event.kind == "check":
-            return "" if event.succeeded else cells.failing(cells.listed_lesson(library, event.lesson_id), event.detail)
+            return "" if event.succeeded else cells.failing(library.listed(event.lesson_id), event.detail)
         if event.kind == "answer":
-            lesson = cells.listed_lesson(library, event.lesson_id)
+            lesson = library.listed(event.lesson_id)
             questions = lesson.page(get_language()).questions if lesson else ()
             asked = (cells.plain(question.prompt_html) for question in questions if question.id == event.detail)
             return Truncator(next(asked, event.detail)).chars(_PROMPT_CHARACTERS)
@@ -150,7 +150,7 @@ def _timeline(library: Library, events: Any) -> Table[Event]:
         return cells.link(reverse("report_attempt", args=[event.row_id]), detail(event) or _("See the code"))
 
     def load(rows: Any) -> Iterator[Event]:
-        return map(Event._make, rows.iterator(chunk_size=500))
+        return map(Event._make, rows.iterator(chunk_size=CHUNK))
 
     columns: list[Column[Event]] = [
         Column(_("Date"), attrgetter("at")),

@@ -44,8 +44,8 @@ def lesson(request: HttpRequest, form: CohortFilter, lesson_id: str) -> HttpResp
     if found is None:
         raise Http404
     [health] = ranked_health(scope, [found.id])
-    failures = scope.kept(failures_in, found.id)
-    questions = question_tables(found, health, scope.kept(first_answers_in, found.id))
+    failures = failures_in(scope, found.id)
+    questions = question_tables(found, health, first_answers_in(scope, found.id))
     passes = _passes(health)
     context = {
         "form": form,
@@ -111,7 +111,7 @@ def _behaviours(lesson: Lesson, behaviours: list[Behaviour]) -> Table[Behaviour]
 
     columns: list[Column[Behaviour]] = [
         Column(_("What fails"), lambda behaviour: cells.failing(lesson, behaviour.signature), html),
-        Column(_("Latest feedback"), feedback, on_screen=False),
+        Column(_("Feedback"), feedback, on_screen=False),
         number(_("Learners"), attrgetter("learners"), _("Learners who failed in this way at least once.")),
         _failed_checks(attrgetter("checks")),
     ]

@@ -5,7 +5,6 @@ from operator import attrgetter
 
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
@@ -15,6 +14,7 @@ from academy.reports import cells
 from academy.reports.exports import page_or_export
 from academy.reports.figures.health import Health, ranked_health
 from academy.reports.filters import CourseFilter
+from academy.reports.markup import markup, markup_each
 from academy.reports.pages.filtering import filtered_report
 from academy.reports.scope import Scope
 from academy.reports.tables import Column, Table, number, share
@@ -96,11 +96,11 @@ def _lesson_columns(scope: Scope) -> list[Column[Health]]:
         found = findings_of(scope, health)
         notes = [courses[health.lesson_id]]
         if found.studio_url:
-            edit = format_html('{}<span class="visually-hidden"> {}</span>', _("Edit"), found.title)
+            edit = markup('{}<span class="visually-hidden"> {}</span>', _("Edit"), found.title)
             notes.append(cells.link(found.studio_url, edit))
         flag = cells.badge(_("Needs attention"), "danger") if health.needs_attention else ""
-        title = format_html("{} {}", cells.link(found.url, found.title), flag)
-        return cells.noted(title, format_html_join(" · ", "{}", zip(notes)))
+        title = markup("{} {}", cells.link(found.url, found.title), flag)
+        return cells.noted(title, markup_each("{}", zip(notes), " · "))
 
     return [
         Column(_("Lesson"), lambda health: cells.lesson_title(scope.library, health.lesson_id), html),

@@ -1,13 +1,13 @@
 from itertools import zip_longest
 
 from django.http import HttpRequest, HttpResponseBase
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from academy.reports import cells
 from academy.reports.charts import column_chart
 from academy.reports.exports import page_or_export
 from academy.reports.figures.activity import Day, activity_in, guests_in, streak_bands
-from academy.reports.figures.health import ranked_health
+from academy.reports.figures.health import suspects_in
 from academy.reports.filters import OverviewFilter
 from academy.reports.pages.filtering import filtered_report
 from academy.reports.pages.lessons import findings_of
@@ -15,23 +15,24 @@ from academy.reports.pages.stuck import stuck_summary
 from academy.reports.tables import Column, Table, number
 
 _LESSONS_NAMED = 4
+_DAYS_PER_PAGE = 31
 
 
 @filtered_report(OverviewFilter)
 def overview(request: HttpRequest, form: OverviewFilter) -> HttpResponseBase:
     scope = form.scope()
-    activity, bands = scope.kept(activity_in, form.period), scope.kept(streak_bands)
+    activity, bands = activity_in(scope, form.period), streak_bands(scope)
     streaks = _labelled(bands)
-    labels = [date_format(day.day, "j M") for day in activity.days]
+    labels = [cells.written(day.day, year=False) for day in activity.days]
     active = [(label, day.active) for label, day in zip(labels, activity.days, strict=True)]
     completions = [(label, day.completions) for label, day in zip(labels, activity.days, strict=True)]
-    suspects = [health for health in ranked_health(scope, scope.lesson_ids) if health.needs_attention]
+    suspects = suspects_in(scope)
     context = {
         "form": form,
         "scope": scope,
         "activity": activity,
         "on_a_streak": sum(bands.values()),
-        "guests": scope.kept(guests_in, form.period),
+        "guests": guests_in(scope, form.period),
         "stuck": stuck_summary(scope),
         "suspects": [findings_of(scope, health) for health in suspects[:_LESSONS_NAMED]],
         "suspect_count": len(suspects),
@@ -58,7 +59,7 @@ def _days(days: list[Day]) -> Table[Day]:
         number(_("Active learners"), lambda day: day.active),
         number(_("Lessons completed"), lambda day: day.completions),
     ]
-    return Table("activity", _("Activity by day"), columns, days)
+    return Table("activity", _("Activity by day"), columns, days, _DAYS_PER_PAGE)
 
 
 def _streaks(bands: list[tuple[str, int]]) -> Table[tuple[str, int]]:

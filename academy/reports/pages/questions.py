@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -15,6 +14,7 @@ from academy.content.records import Lesson
 from academy.reports import cells
 from academy.reports.figures.counting import Share
 from academy.reports.figures.health import Health
+from academy.reports.markup import markup
 from academy.reports.tables import Column, Table, share
 
 _MOST_ANSWERS = 6
@@ -88,4 +88,4 @@ def _is_right(question: Question, answer: tuple[str, ...]) -> bool:
 
 
 def _choice_html(choice: Choice) -> SafeString:
-    return format_html("{} {}", choice.text, cells.badge(_("Right answer"), "success") if choice.correct else "")
+    return markup("{} {}", choice.text, cells.badge(_("Right answer"), "success") if choice.correct else "")

@@ -27,13 +27,13 @@ def stuck(request: HttpRequest, form: CourseFilter) -> HttpResponseBase:
 
 def stuck_summary(scope: Scope) -> dict[str, Any]:
     """The top of the list, for the pages that lead to it."""
-    attempts, total = scope.kept(most_stuck, _NAMED)
+    attempts, total = most_stuck(scope, _NAMED)
     return {"total": total, "rows": [(each, cells.lesson_title(scope.library, each.lesson_id)) for each in attempts]}
 
 
 def _columns(scope: Scope) -> list[Column[Attempt]]:
     def failing(attempt: Attempt) -> str:
-        return cells.failing(cells.listed_lesson(scope.library, attempt.lesson_id), attempt.signature)
+        return cells.failing(scope.library.listed(attempt.lesson_id), attempt.signature)
 
     return [
         *cells.learner_columns(attrgetter("user")),

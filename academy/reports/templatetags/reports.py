@@ -2,11 +2,11 @@ from typing import Any
 
 from django import template
 from django.http import HttpRequest
-from django.utils.html import format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
 from academy.reports.cells import shown
+from academy.reports.markup import markup_each
 from academy.reports.tables import Column, Table
 
 register = template.Library()
@@ -27,7 +27,7 @@ def report_table(context: template.Context, table: Table[Any], empty: str = "", 
         "path": path,
         "headings": [_heading(column, request.GET.get("sort") or "name") for column in columns],
         # A template's loop over each cell takes several times as long.
-        "body": format_html_join("\n", "<tr>{}</tr>", ((_cells(columns, row),) for row in rows)),
+        "body": _body(columns, rows),
         "defined": [column for column in table.columns if column.definition],
     }
 
@@ -45,8 +45,7 @@ def _heading(column: Column[Any], sort: str) -> dict[str, Any]:
     return {"column": column, "order": order, "next_sort": f"-{column.sort}" if order == "ascending" else column.sort}
 
 
-def _cells(columns: list[Column[Any]], row: Any) -> SafeString:
-    first, *rest = (column.html(row) if column.html else shown(column.value(row)) for column in columns)
-    classes = ("number" if column.is_number else "" for column in columns[1:])
-    others = format_html_join("", '<td class="{}">{}</td>', zip(classes, rest, strict=True))
-    return format_html('<th scope="row">{}</th>{}', first, others)
+def _body(columns: list[Column[Any]], rows: list[Any]) -> SafeString:
+    others = "".join('<td class="number">{}</td>' if column.is_number else "<td>{}</td>" for column in columns[1:])
+    cells = ([column.html(row) if column.html else shown(column.value(row)) for column in columns] for row in rows)
+    return markup_each(f'<tr><th scope="row">{{}}</th>{others}</tr>', cells, "\n")
