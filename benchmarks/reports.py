@@ -2,25 +2,27 @@
 
     .venv/bin/python -m benchmarks.reports [--learners 10000]
 
-Requests go through the whole WSGI application, and are timed beside a signed-in learner's lesson page as it is served,
-from the page cache. "Fresh" works every figure out. "Kept" is the same request again within the minute for which a
-large site keeps its totals. SQLite runs in this process, so CPU time covers it. With --database-url, which must name
-an empty PostgreSQL database, times are by the clock instead and need a quiet machine.
+Requests go through the whole WSGI application. Each is timed right after a signed-in learner's lesson page as it is
+served, from the page cache, so that a change in the machine's speed reaches both. SQLite runs in this process, so CPU
+time covers it. With --database-url, which must name an empty PostgreSQL database, times are by the clock instead and
+need a quiet machine. It exits with 1 if a report misses a target.
 """
 
 import argparse
 import io
+import itertools
 import os
 import statistics
 import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
+from datetime import timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 import django
 from django.conf import settings
-from django.core.cache import cache
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.management import call_command
 from django.db import connection
@@ -36,19 +38,33 @@ _EXPORTS = [
 ]
 
 
+class Timing(NamedTuple):
+    queries: int
+    ms: float
+    pages: float
+
+
 def _reports() -> dict[str, str]:
     from academy.accounts.models import Cohort
     from academy.progress.models import Attempt
 
-    attempt, cohort = Attempt.objects.latest("pk"), Cohort.objects.earliest("pk")
+    attempt = Attempt.objects.latest("pk")
+    group, school = (Cohort.objects.filter(name__startswith=name).latest("pk").pk for name in ("Class", "School"))
+    year = f"since={timezone.localdate() - timedelta(days=365)}"
     return {
         "overview": "",
         "overview, course": "?course=course-0",
-        "overview, cohort": f"?cohort={cohort.pk}",
+        "overview, class": f"?cohort={group}",
+        "overview, school": f"?cohort={school}",
+        "overview, year": f"?{year}",
+        "overview, both": f"?course=course-0&{year}",
         "funnel": "funnel/",
         "gradebook": "gradebook/",
         "gradebook, course": "gradebook/?course=course-0",
-        "gradebook, sorted": "gradebook/?course=course-0&sort=-completed",
+        "gradebook, sorted": "gradebook/?sort=-completed",
+        "gradebook, both": "gradebook/?course=course-0&sort=-completed",
+        "gradebook, search": "gradebook/?q=learner+77",
+        "gradebook, last page": "gradebook/?page=400",
         "stuck now": "stuck/",
         "lesson health": "lessons/",
         "one lesson": "lessons/lesson-0-1/",
@@ -72,20 +88,24 @@ def _fetcher(application: WSGIHandler, client: Client, path: str) -> Callable[[]
     return fetch
 
 
-def _milliseconds(fetch: Callable[[], object], rounds: int, before: Callable[[], None] = lambda: None) -> float:
+def _milliseconds(fetch: Callable[[], object], rounds: int) -> float:
     clock = time.thread_time if connection.vendor == "sqlite" else time.perf_counter
-    fetch()
     times = []
     for _ in range(rounds):
-        before()
         started = clock()
         fetch()
         times.append(clock() - started)
     return statistics.median(times) * 1000
 
 
+def _beside(page: Callable[[], object], fetch: Callable[[], object], rounds: int) -> Timing:
+    fetch()
+    pairs = [(_milliseconds(page, 30), _milliseconds(fetch, 1)) for _ in range(rounds)]
+    pages = statistics.median(ms / page_ms for page_ms, ms in pairs)
+    return Timing(_queries(fetch), statistics.median(ms for _page_ms, ms in pairs), pages)
+
+
 def _queries(fetch: Callable[[], object]) -> int:
-    cache.clear()
     seen = []
     with connection.execute_wrapper(lambda run, *details: seen.append(1) or run(*details)):
         fetch()
@@ -100,43 +120,56 @@ def _peak_kilobytes(fetch: Callable[[], int]) -> tuple[float, float]:
     return size / 1000, peak / 1000
 
 
+def _answering(user: object) -> Callable[[], object]:
+    """A learner's action, with the summaries that it keeps: a wrong answer to a question, and a right one, in turn."""
+    from academy.content.library import current_library
+    from academy.progress.answers import answer_question
+
+    lesson = current_library().lesson("lesson-0-1")
+    question = next(question for question in lesson.page("en").questions if question.kind == "one")
+    options = itertools.cycle(question.options)
+    return lambda: answer_question(user, lesson, question, [next(options).id], language="en", now=timezone.now())
+
+
 def _measure(rounds: int) -> dict:
     from academy.accounts.models import User
-    from academy.learn.caching.middleware import forget_pages
+    from academy.accounts.roles import learners
 
     application, admin, learner = WSGIHandler(), *(Client(headers={"Host": "localhost"}) for _ in range(2))
     admin.force_login(User.objects.get(is_superuser=True))
-    learner.force_login(User.objects.latest("pk"))
-    lesson = _fetcher(application, learner, learner.get("/en/l/lesson-0-1/").url)
-    found = {"served": _milliseconds(lesson, 200), "rendered": _milliseconds(lesson, 20, forget_pages)}
+    learner.force_login(learners().latest("pk"))
+    page = _fetcher(application, learner, learner.get("/en/l/lesson-0-1/").url)
+    found = {"page": _milliseconds(page, 200)}
     for name, path in _reports().items():
-        fetch = _fetcher(application, admin, f"/en/reports/{path}")
-        fresh, kept = _milliseconds(fetch, rounds, cache.clear), _milliseconds(fetch, rounds)
-        found[name] = (_queries(fetch), fresh, kept)
+        found[name] = _beside(page, _fetcher(application, admin, f"/en/reports/{path}"), rounds)
     for path in _EXPORTS:
         found[path] = _peak_kilobytes(_fetcher(application, admin, f"/en/reports/{path}"))
+    found["answer"] = _beside(page, _answering(learners().earliest("pk")), rounds)
     return found
 
 
-def _print(small: dict, large: dict) -> None:
-    page = large["served"]
-    print(f"A lesson page: {page:.2f} ms as served, {large['rendered']:.1f} ms when it has to be rendered.")
-    print(f"With a tenth of the data it is served in {small['served']:.2f} ms.")
-    print(f"{'':20}{'queries':>9}{'fresh ms':>10}{'growth':>8}{'× page':>9}{'kept ms':>9}{'× page':>9}")
-    for name in _reports():
-        (few, before, _), (many, fresh, kept) = small[name], large[name]
-        fresh_ratio, kept_ratio = (f"{ms / page:.0f}{'!' if ms > _TARGET * page else ' '}" for ms in (fresh, kept))
-        print(f"{name:20}{few:5} {many:3}{fresh:10.0f}{fresh / before:7.1f}×{fresh_ratio:>9}{kept:9.0f}{kept_ratio:>9}")
-    print(f"! is over the target of {_TARGET} lesson pages. The data grows 10 times.\n")
+def _print(small: dict, large: dict) -> bool:
+    """Returns whether every report met its targets."""
+    print(f"A lesson page: {small['page']:.2f} ms with a tenth of the data, and {large['page']:.2f} ms with all.")
+    print(f"{'':22}{'queries':>9}{'ms':>6}{'× page':>8}{'growth':>8}")
+    met = True
+    for name in [*_reports(), "answer"]:
+        few, many = small[name], large[name]
+        growth = many.pages / few.pages
+        missed = name != "answer" and (few.queries != many.queries or many.pages > _TARGET or growth > 10)
+        met &= not missed
+        print(f"{name:22}{few.queries:5} {many.queries:3}{many.ms:6.0f}{many.pages:8.0f}{growth:7.1f}×", "!" * missed)
+    print(f"! misses a target: the same queries, at most {_TARGET} pages, and growth of at most 10, like the data's.\n")
     print(f"{'Export':46}{'file KB':>16}{'peak memory KB':>18}")
     for path in _EXPORTS:
         print(f"{path:46}{small[path][0]:8.0f}{large[path][0]:8.0f}{small[path][1]:10.0f}{large[path][1]:8.0f}")
+    return met
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--learners", type=int, default=10_000)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--database-url", default="")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -149,6 +182,7 @@ def main() -> None:
         }
         django.setup()
         from academy.accounts.models import User
+        from academy.accounts.roles import learners
         from academy.progress.models import Attempt
         from benchmarks.reports_data import add_learners, write_lessons
 
@@ -162,12 +196,16 @@ def main() -> None:
         results = []
         for more in (options.learners // 10, options.learners - options.learners // 10):
             add_learners(more, timezone.now())
+            # The rows were inserted in bulk, and not by the actions that keep the summaries.
+            started = time.perf_counter()
+            call_command("recount", stdout=io.StringIO())
+            print(f"Recounted in {time.perf_counter() - started:.0f} s: ", end="")
             if connection.vendor == "postgresql":
                 # What autovacuum would have done while a real site grew.
                 connection.cursor().execute("VACUUM ANALYZE")
-            print(f"{User.objects.count() - 1} learners, {Attempt.objects.count()} attempts", flush=True)
+            print(f"{learners().count()} learners, {Attempt.objects.count()} attempts", flush=True)
             results.append(_measure(options.rounds))
-        _print(*results)
+        raise SystemExit(0 if _print(*results) else 1)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from random import Random
 from django.db import connection, transaction
 
 from academy.accounts.models import Cohort, Enrolment, User
+from academy.accounts.rosters import MAX_LEARNERS
 from academy.content.library import current_library
 from academy.content.text import Text
 from academy.grading.verdict import ScenarioResult, Verdict
@@ -47,20 +48,25 @@ def write_lessons(root: Path) -> None:
 
 
 def add_learners(count: int, now: datetime) -> None:
-    """Each arrives at some time in half a year and makes ATTEMPTS_EACH Checks, a lesson or two a day."""
+    """Each arrives at some time in half a year and makes ATTEMPTS_EACH Checks, a lesson or two a day.
+
+    They are in classes with an instructor each, and as many as one roster can hold are in a large cohort too.
+    """
     first = User.objects.count()
     random = Random(first)
     with _room_to_insert(), transaction.atomic():
         people = User.objects.bulk_create(
-            User(email=f"learner{n}@example.com", display_name=f"Learner {n}", is_simulated=True)
-            for n in range(first, first + count)
+            _person(number, now - timedelta(days=random.uniform(0, _DAYS))) for number in range(first, first + count)
         )
+        everyone = Cohort.objects.create(name=f"School {first}")
+        Enrolment.objects.bulk_create(Enrolment(cohort=everyone, user=user) for user in people[:MAX_LEARNERS])
         for start in range(0, count, _COHORT_SIZE):
             group, cohort = people[start : start + _COHORT_SIZE], Cohort.objects.create(name=f"Class {first + start}")
             Enrolment.objects.bulk_create(Enrolment(cohort=cohort, user=user) for user in group)
+            cohort.instructors.add(User.objects.create_user(f"teacher{cohort.pk}@example.com", is_instructor=True))
             rows = defaultdict(list)
             for user in group:
-                _live(user.pk, rows, random, now)
+                _live(user.pk, user.created_at, rows, random, now)
             _insert(rows)
         _add_details()
 
@@ -74,8 +80,13 @@ def _room_to_insert() -> Iterator[None]:
     connection.close()
 
 
-def _live(user: int, rows: dict, random: Random, now: datetime) -> None:
-    clock, left, days = now - timedelta(days=random.uniform(0, _DAYS)), ATTEMPTS_EACH, set()
+def _person(number: int, arrived: datetime) -> User:
+    names = {"email": f"learner{number}@example.com", "display_name": f"Learner {number}"}
+    return User(**names, is_simulated=True, was_guest=number % 2 == 0, created_at=arrived, signed_up_at=arrived)
+
+
+def _live(user: int, clock: datetime, rows: dict, random: Random, now: datetime) -> None:
+    left, days = ATTEMPTS_EACH, set()
     for lesson in current_library().lessons:
         if not left:
             break
