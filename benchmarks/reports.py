@@ -48,7 +48,8 @@ def _reports() -> dict[str, str]:
     from academy.accounts.models import Cohort
     from academy.progress.models import Attempt
 
-    attempt = Attempt.objects.latest("pk")
+    # One with an attempt before it, to be compared with.
+    attempt = Attempt.objects.filter(ordinal__gt=1).latest("pk")
     group, school = (Cohort.objects.filter(name__startswith=name).latest("pk").pk for name in ("Class", "School"))
     year = f"since={timezone.localdate() - timedelta(days=365)}"
     return {
@@ -57,7 +58,7 @@ def _reports() -> dict[str, str]:
         "overview, class": f"?cohort={group}",
         "overview, school": f"?cohort={school}",
         "overview, year": f"?{year}",
-        "overview, both": f"?course=course-0&{year}",
+        "overview, all three": f"?course=course-0&cohort={school}&{year}",
         "funnel": "funnel/",
         "gradebook": "gradebook/",
         "gradebook, course": "gradebook/?course=course-0",

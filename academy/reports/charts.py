@@ -1,17 +1,21 @@
-"""Charts as SVG. Widths are percentages and there is no viewBox, so text keeps its size on any screen."""
+"""Charts as SVG. Widths are percentages and no text is inside a viewBox, so it keeps its size on any screen."""
 
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Callable, Sequence
 from itertools import count
+from typing import TypeVar
 
 from django.utils.safestring import SafeString
 
 from academy.reports.figures.counting import Share
 from academy.reports.markup import markup, markup_each
 
-_TOP, _BASE, _HEIGHT = 18, 158, 182
+_RISE, _BASE, _HEIGHT = 140, 158, 182
 # With more columns than this, only three have a label and none has its number above it.
 _FEW = 8
+# With more than this, a column is too thin to point at, and the gaps between them shimmer.
+_MANY = 100
+
+_Key = TypeVar("_Key")
 
 
 def bar(share: Share) -> SafeString:
@@ -28,38 +32,64 @@ def stacked_bar(parts: Sequence[int], whole: int, *, css_class: str = "bar bar-l
     return markup('<svg class="{}" aria-hidden="true">{}</svg>', css_class, rectangles)
 
 
-def column_chart(title: str, points: Sequence[tuple[str, int]], *, series: int = 1) -> SafeString:
-    top = _round_top(max((value for _label, value in points), default=0))
-    slot = 100 / (len(points) or 1)
-
-    def level(value: int) -> float:
-        return round(_BASE - (_BASE - _TOP) * value / top, 1)
-
+def column_chart(
+    title: str, points: Sequence[tuple[_Key, int]], *, series: int = 1, label: Callable[[_Key], str] = str
+) -> SafeString:
+    top = _round_top(max((value for _key, value in points), default=0))
     grid = markup_each(
         '<line x2="100%" y1="{0}" y2="{0}"/><text x="-8" y="{0}" dy="4" text-anchor="end">{1}</text>',
-        ((level(value), value) for value in (0, top // 2, top)),
+        ((_level(value, top), value) for value in (0, top // 2, top)),
     )
-    width = f"{slot * 0.72:.2f}"
-    # Not through `markup`, since a year has hundreds of columns and only their labels are text.
-    columns = "".join(
-        f'<rect class="series-{series}" x="{slot * (index + 0.14):.2f}%" y="{level(value):.1f}" width="{width}%" '
-        f'height="{_BASE - level(value):.1f}" rx="2"><title>{escape(label)}: {value}</title></rect>'
-        for index, (label, value) in enumerate(points)
-        if value
-    )
-    if len(points) <= _FEW:
-        middles = [(f"{slot * (index + 0.5):.2f}", label, value) for index, (label, value) in enumerate(points)]
-        texts = [(x, str(_HEIGHT - 5), "middle", label) for x, label, _value in middles]
-        texts += [(x, f"{level(value) - 5:.1f}", "middle", str(value)) for x, _label, value in middles if value]
+    if len(points) > _MANY:
+        shapes = _skyline([value for _key, value in points], top)
     else:
-        middle = len(points) // 2
-        places = [("0", "start", 0), (f"{slot * (middle + 0.5):.2f}", "middle", middle), ("100", "end", -1)]
-        texts = [(x, str(_HEIGHT - 5), anchor, points[index][0]) for x, anchor, index in places]
-    labels = markup_each('<text x="{}%" y="{}" text-anchor="{}">{}</text>', texts)
+        shapes = _columns([(label(key), value) for key, value in points], top)
     return markup(
-        '<div class="chart"><svg role="img" aria-label="{}" height="{}">{}{}{}</svg></div>',
-        title, _HEIGHT, grid, SafeString(columns), labels,
+        '<div class="chart"><svg role="img" aria-label="{}" height="{}">{}<g class="series-{}">{}</g>{}</svg></div>',
+        title, _HEIGHT, grid, series, shapes, _labels(points, top, label),
     )  # fmt: skip
+
+
+def _columns(points: Sequence[tuple[str, int]], top: int) -> SafeString:
+    slot = 100 / (len(points) or 1)
+    width = f"{slot * 0.72:.2f}"
+    return markup_each(
+        '<rect x="{}%" y="{}" width="{}%" height="{}" rx="2"><title>{}: {}</title></rect>',
+        (
+            (f"{slot * (index + 0.14):.2f}", _level(value, top), width, f"{_RISE * value / top:.1f}", label, value)
+            for index, (label, value) in enumerate(points)
+            if value
+        ),
+    )
+
+
+def _skyline(values: Sequence[int], top: int) -> SafeString:
+    """The columns as one shape, drawn in their own units and stretched to fit."""
+    steps = "".join(f"V{top - value}h1" for value in values)
+    return markup(
+        '<svg y="{}" height="{}" viewBox="0 0 {} {}" preserveAspectRatio="none"><path d="M0 {}{}V{}z"/></svg>',
+        _BASE - _RISE, _RISE, len(values), top, top, steps, top,
+    )  # fmt: skip
+
+
+def _labels(points: Sequence[tuple[_Key, int]], top: int, label: Callable[[_Key], str]) -> SafeString:
+    def middle_of(index: int) -> str:
+        return f"{100 * (index + 0.5) / len(points):.2f}"
+
+    below = _HEIGHT - 5.0
+    if len(points) <= _FEW:
+        middles = [(middle_of(index), key, value) for index, (key, value) in enumerate(points)]
+        texts = [(x, below, "middle", label(key)) for x, key, _value in middles]
+        texts += [(x, _level(value, top, raised=5), "middle", str(value)) for x, _key, value in middles if value]
+    else:
+        half = len(points) // 2
+        places = [("0", "start", 0), (middle_of(half), "middle", half), ("100", "end", -1)]
+        texts = [(x, below, anchor, label(points[index][0])) for x, anchor, index in places]
+    return markup_each('<text x="{}%" y="{}" text-anchor="{}">{}</text>', texts)
+
+
+def _level(value: int, top: int, *, raised: int = 0) -> float:
+    return round(_BASE - raised - _RISE * value / top, 1)
 
 
 def _round_top(highest: int) -> int:

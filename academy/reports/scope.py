@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -45,16 +45,19 @@ class Scope:
     def lesson_ids(self) -> list[str]:
         return [lesson.id for lesson in self.lessons]
 
-    def sets(
-        self, *kinds: Kind, lesson_ids: Collection[str] | None = None, days: tuple[date, date] | None = None
-    ) -> Iterator[tuple[Fact, BitMap]]:
+    def sets(self, *kinds: Kind, lesson_ids: Collection[str] | None = None) -> Iterator[tuple[Fact, BitMap]]:
         """Each fact about these lessons that is true of any of these learners, with the ids of those."""
-        for fact, members in learner_sets(kinds, self.lesson_ids if lesson_ids is None else lesson_ids, days):
+        for fact, members in learner_sets(kinds, self.lesson_ids if lesson_ids is None else lesson_ids):
             if members := self.among(members):
                 yield fact, members
 
     def among(self, user_ids: BitMap) -> BitMap:
         return user_ids - self._staff_ids if self._is_whole_site else user_ids & self.learner_ids
+
+    def count_among(self, user_ids: BitMap) -> int:
+        if self._is_whole_site:
+            return user_ids.difference_cardinality(self._staff_ids)
+        return user_ids.intersection_cardinality(self.learner_ids)
 
     def theirs(self, rows: _Rows, user: str = "user") -> _Rows:
         """Those of the rows whose `user` column names one of these learners."""

@@ -13,6 +13,7 @@ from academy.accounts.models import User
 from academy.progress.models import LatestStreak
 from academy.progress.streaks import local_date
 from academy.progress.summaries.facts import WHOLE_SITE, Kind
+from academy.progress.summaries.sets import learner_sets
 from academy.reports.scope import Scope
 
 # The shortest streak of each band.
@@ -56,13 +57,13 @@ def activity_in(scope: Scope, period: Period) -> Activity:
     active: defaultdict[str, BitMap] = defaultdict(BitMap)
     completions: Counter[str] = Counter()
     lesson_ids = scope.lesson_ids if scope.course else [WHOLE_SITE]
-    for fact, learners in scope.sets(Kind.ACTIVE_ON, Kind.COMPLETED_ON, lesson_ids=lesson_ids, days=period):
-        if fact.kind == Kind.ACTIVE_ON:
-            active[fact.subject] |= learners
-        else:
-            completions[fact.subject] += len(learners) * int(fact.detail or 1)
-    days = [Day(day, len(active[str(day)]), completions[str(day)]) for day in period.days]
-    return Activity(days, active=len(BitMap().union(*active.values())))
+    # A year of a course is thousands of sets, so each is not narrowed to the scope on its own, as by `scope.sets`.
+    for fact, everyone in learner_sets([Kind.ACTIVE_ON], lesson_ids, period):
+        active[fact.subject] |= everyone
+    for fact, everyone in learner_sets([Kind.COMPLETED_ON], lesson_ids, period):
+        completions[fact.subject] += scope.count_among(everyone) * int(fact.detail or 1)
+    days = [Day(day, scope.count_among(active[str(day)]), completions[str(day)]) for day in period.days]
+    return Activity(days, active=scope.count_among(BitMap().union(*active.values())))
 
 
 def streak_bands(scope: Scope) -> dict[int, int]:

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import zip_longest
 
 from django.http import HttpRequest, HttpResponseBase
@@ -23,9 +24,9 @@ def overview(request: HttpRequest, form: OverviewFilter) -> HttpResponseBase:
     scope = form.scope()
     activity, bands = activity_in(scope, form.period), streak_bands(scope)
     streaks = _labelled(bands)
-    labels = [cells.written(day.day, year=False) for day in activity.days]
-    active = [(label, day.active) for label, day in zip(labels, activity.days, strict=True)]
-    completions = [(label, day.completions) for label, day in zip(labels, activity.days, strict=True)]
+    by_day = partial(column_chart, label=partial(cells.written, year=False))
+    active = [(day.day, day.active) for day in activity.days]
+    completions = [(day.day, day.completions) for day in activity.days]
     suspects = suspects_in(scope)
     context = {
         "form": form,
@@ -36,8 +37,8 @@ def overview(request: HttpRequest, form: OverviewFilter) -> HttpResponseBase:
         "stuck": stuck_summary(scope),
         "suspects": [findings_of(scope, health) for health in suspects[:_LESSONS_NAMED]],
         "suspect_count": len(suspects),
-        "active_chart": column_chart(_("Active learners by day"), active),
-        "completions_chart": column_chart(_("Lessons completed by day"), completions, series=3),
+        "active_chart": by_day(_("Active learners by day"), active),
+        "completions_chart": by_day(_("Lessons completed by day"), completions, series=3),
         "streaks_chart": column_chart(_("Learners by days of streak"), streaks, series=2),
     }
     return page_or_export(request, "reports/overview.html", context, _days(activity.days), _streaks(streaks))
