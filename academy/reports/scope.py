@@ -16,6 +16,7 @@ from academy.content.records import Course, Lesson
 from academy.progress.summaries.facts import Fact, Kind
 from academy.progress.summaries.recounting import catch_up
 from academy.progress.summaries.sets import learner_sets
+from academy.reports.idsets import ids_in
 
 _Rows = TypeVar("_Rows", bound=QuerySet[Any, Any])
 
@@ -68,7 +69,7 @@ class Scope:
 
     @cached_property
     def learner_ids(self) -> BitMap:
-        return BitMap(self.learners.values_list("pk", flat=True))
+        return ids_in(self.learners)
 
     @cached_property
     def starters(self) -> BitMap:
@@ -81,4 +82,4 @@ class Scope:
 
     @cached_property
     def _staff_ids(self) -> BitMap:
-        return BitMap(staff().values_list("pk", flat=True))
+        return ids_in(staff())

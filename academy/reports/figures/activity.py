@@ -1,5 +1,6 @@
 """Activity over a period, streaks, and guests who signed up."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -14,6 +15,7 @@ from academy.progress.models import LatestStreak
 from academy.progress.streaks import local_date
 from academy.progress.summaries.facts import WHOLE_SITE, Kind
 from academy.progress.summaries.sets import learner_sets
+from academy.reports.idsets import IdSet, ids_in
 from academy.reports.scope import Scope
 
 # The shortest streak of each band.
@@ -71,16 +73,12 @@ def streak_bands(scope: Scope) -> dict[int, int]:
     today_in = cache(partial(local_date, scope.now))
     # A learner's date may be a day behind UTC's.
     rows = LatestStreak.objects.filter(lasts_until__gte=scope.now.date() - timedelta(days=1))
-    by_length: defaultdict[int, BitMap] = defaultdict(BitMap)
-    for user, length, until, zone_then, zone_now in rows.values_list(
-        "user", "length", "lasts_until", "time_zone", "user__time_zone"
-    ):
+    groups = rows.values_list("length", "lasts_until", "time_zone", "user__time_zone").annotate(ids=IdSet("user"))
+    bands = dict.fromkeys(STREAK_BANDS, 0)
+    for length, until, zone_then, zone_now, users in groups:
         # As in `streak_date`, a change of zone never makes someone miss a day.
         if today_in(zone_now) <= until or today_in(zone_then) <= until:
-            by_length[length].add(user)
-    bands = dict.fromkeys(STREAK_BANDS, 0)
-    for length, learners in by_length.items():
-        bands[max(band for band in STREAK_BANDS if band <= length)] += len(_in_audience(scope, learners))
+            bands[STREAK_BANDS[bisect(STREAK_BANDS, length) - 1]] += _audience_among(scope, users)
     return bands
 
 
@@ -93,11 +91,9 @@ def guests_in(scope: Scope, period: Period) -> Guests:
 
 
 def _audience_size(scope: Scope, users: QuerySet[User]) -> int:
-    if scope.course:
-        return len(_in_audience(scope, BitMap(users.values_list("pk", flat=True))))
-    return scope.theirs(users, "pk").count()
+    return _audience_among(scope, ids_in(users)) if scope.course else scope.theirs(users, "pk").count()
 
 
-def _in_audience(scope: Scope, user_ids: BitMap) -> BitMap:
+def _audience_among(scope: Scope, user_ids: BitMap) -> int:
     """For figures that belong to no lesson, a course narrows the learners to those who started it."""
-    return user_ids & scope.starters if scope.course else scope.among(user_ids)
+    return len(user_ids & scope.starters) if scope.course else scope.count_among(user_ids)

@@ -9,6 +9,7 @@ from pyroaring import BitMap
 
 from academy.progress.models import LatestWork
 from academy.progress.summaries.facts import Kind
+from academy.reports.idsets import ids_in
 from academy.reports.scope import Scope
 
 IDLE = timedelta(days=7)
@@ -52,7 +53,7 @@ def funnel_of(scope: Scope) -> Funnel:
     recent = LatestWork.objects.filter(lesson_id__in=ids, worked_at__gte=scope.now - IDLE)
 
     # From the last lesson back, so that each learner who stopped is counted at the furthest that they started.
-    stopped = everyone - finished - BitMap(recent.values_list("user", flat=True))
+    stopped = everyone - finished - ids_in(recent, "user")
     steps = []
     for lesson_id in reversed(ids):
         here = started[lesson_id]

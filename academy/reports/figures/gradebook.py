@@ -27,6 +27,7 @@ from academy.accounts.models import User
 from academy.progress.models import Attempt, Completion
 from academy.progress.streaks import local_date
 from academy.progress.summaries.facts import Kind
+from academy.reports.idsets import ids_in
 from academy.reports.scope import Scope
 from academy.reports.searching import matching
 from academy.reports.tables import CHUNK
@@ -71,7 +72,7 @@ def ranked_ids(scope: Scope, *, search: str = "", sort: str = "") -> Sequence[in
     """The ids of `ranked_learners`, from which to cut a page."""
     if sort.removeprefix("-") != "completed":
         return ranked_learners(scope, search=search, sort=sort).values_list("pk", flat=True)
-    everyone = BitMap(matching(scope.learners, search).values_list("pk", flat=True))
+    everyone = ids_in(matching(scope.learners, search))
     groups = _by_tally(everyone, (learners for _fact, learners in scope.sets(Kind.COMPLETED)))
     return list(chain.from_iterable(reversed(groups) if sort.startswith("-") else groups))
 
