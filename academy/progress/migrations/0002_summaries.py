@@ -115,7 +115,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="attempt",
-            index=models.Index(fields=["lesson_id", "user"], name="attempt_to_regrade"),
+            index=models.Index(fields=["lesson_id", "user", "exercise_digest"], name="attempt_to_regrade"),
         ),
         migrations.AddIndex(
             model_name="attempt",

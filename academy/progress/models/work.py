@@ -32,7 +32,7 @@ class Attempt(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "key"], name="one_attempt_per_request")]
         indexes = [
-            models.Index(fields=["lesson_id", "user"], name="attempt_to_regrade"),
+            models.Index(fields=["lesson_id", "user", "exercise_digest"], name="attempt_to_regrade"),
             models.Index(fields=["user", "lesson_id", "created_at", "passed"], name="attempt_history"),
             models.Index(fields=["user", "created_at"], name="attempt_user_time"),
         ]
