@@ -71,6 +71,10 @@ def _reports() -> dict[str, str]:
         "one lesson": "lessons/lesson-0-1/",
         "one learner": f"learners/{attempt.user_id}/",
         "one attempt": f"attempts/{attempt.pk}/",
+        "nothing to regrade": "lessons/lesson-0-1/regrade/",
+        "cohorts": "cohorts/",
+        "roster, school": f"cohorts/{school}/",
+        "people": "people/",
     }
 
 

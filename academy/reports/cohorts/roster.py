@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -18,18 +18,20 @@ from academy.accounts.rosters import parse_roster
 from academy.reports.cohorts.forms import RosterForm
 from academy.reports.cohorts.lookup import cohort_or_404
 from academy.reports.cohorts.slips import slip_for
+from academy.reports.cohorts.tables import import_table
+from academy.reports.exports import page_or_export
 
 
 @role_required("instructor")
 @require_http_methods(["GET", "HEAD", "POST"])
-def preview(request: HttpRequest, cohort_id: int) -> HttpResponse:
+def preview(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
     return _render_preview(request, cohort_or_404(request, cohort_id), form)
 
 
 @role_required("instructor")
 @require_POST
-def confirm(request: HttpRequest, cohort_id: int) -> HttpResponse:
+def confirm(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
     cohort = cohort_or_404(request, cohort_id)
     form = RosterForm(request.POST)
     if not form.is_valid() or (roster := parse_roster(form.roster_text)).errors:
@@ -75,15 +77,11 @@ def remove(request: HttpRequest, cohort_id: int, user_id: int) -> HttpResponse:
     return redirect("cohort", cohort_id)
 
 
-def _render_preview(request: HttpRequest, cohort: Cohort, form: RosterForm) -> HttpResponse:
+def _render_preview(request: HttpRequest, cohort: Cohort, form: RosterForm) -> HttpResponseBase:
     if not form.is_valid():
         return render(request, "reports/cohorts/import.html", {"cohort": cohort, "form": form})
     roster = parse_roster(form.roster_text)
-    context = {
-        "cohort": cohort,
-        "roster": roster,
-        "planned": [] if roster.errors else cohorts.plan_import(cohort, roster.entries),
-        # The file's text, so that a bad row can be mended on the page.
-        "form": RosterForm(initial={"text": form.roster_text}),
-    }
-    return render(request, "reports/cohorts/import.html", context)
+    tables = [] if roster.errors else [import_table(cohorts.plan_import(cohort, roster.entries))]
+    # The file's text, so that a bad row can be mended on the page.
+    context = {"cohort": cohort, "roster": roster, "form": RosterForm(initial={"text": form.roster_text})}
+    return page_or_export(request, "reports/cohorts/import.html", context, *tables)

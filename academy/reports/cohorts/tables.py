@@ -1,8 +1,9 @@
-"""The list of cohorts, and a cohort's roster."""
+"""The list of cohorts, a cohort's roster, and the preview of an import."""
 
 from operator import attrgetter
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
@@ -10,14 +11,13 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from academy.accounts.cohorts import may_reset_password
+from academy.accounts.cohorts import PlannedEntry, may_reset_password
 from academy.accounts.models import Cohort, Enrolment
 from academy.reports import cells
 from academy.reports.markup import markup
 from academy.reports.tables import Column, Table, number
 
-_COHORTS_PER_PAGE = 50
-_LEARNERS_PER_PAGE = 100
+_PER_PAGE = 50
 
 
 def cohort_table(cohorts: QuerySet[Cohort]) -> Table[Cohort]:
@@ -33,8 +33,10 @@ def cohort_table(cohorts: QuerySet[Cohort]) -> Table[Cohort]:
         number(_("Learners"), attrgetter("size")),
         Column(_("Instructors"), lambda cohort: ", ".join(each.name for each in cohort.instructors.all()) or None),
     ]
-    rows = cohorts.annotate(size=Count("enrolments")).select_related("membership").prefetch_related("instructors")
-    return Table("cohorts", _("Cohorts"), columns, rows.order_by("name", "pk"), _COHORTS_PER_PAGE)
+    # A join would count every cohort's learners before it cut a page.
+    size = Enrolment.objects.filter(cohort=OuterRef("pk")).values("cohort").annotate(size=Count("pk")).values("size")
+    rows = cohorts.annotate(size=Coalesce(Subquery(size), 0)).select_related("membership").order_by("name", "pk")
+    return Table("cohorts", _("Cohorts"), columns, rows.prefetch_related("instructors"), _PER_PAGE)
 
 
 def roster_table(request: HttpRequest, cohort: Cohort) -> Table[Enrolment]:
@@ -54,4 +56,26 @@ def roster_table(request: HttpRequest, cohort: Cohort) -> Table[Enrolment]:
         ),
     ]
     rows = cohort.enrolments.select_related("user").order_by("user__display_name", "user__email", "pk")
-    return Table("roster", _("Learners"), columns, rows, _LEARNERS_PER_PAGE)
+    return Table("roster", _("Learners"), columns, rows, _PER_PAGE)
+
+
+def import_table(planned: list[PlannedEntry]) -> Table[PlannedEntry]:
+    outcomes = {
+        "create": (_("New account and link"), "success"),
+        "add": (_("Added with their own account"), "info"),
+        "enrolled": (_("Already in the cohort"), ""),
+        "staff": (_("Staff: left out"), "warning"),
+    }
+
+    def name(item: PlannedEntry) -> SafeString:
+        return cells.noted(item.entry.name or item.entry.email, item.entry.name and item.entry.email)
+
+    columns: list[Column[PlannedEntry]] = [
+        Column(_("Name"), attrgetter("entry.name"), name),
+        Column(_("Email"), attrgetter("entry.email"), on_screen=False),
+        number(_("Line"), attrgetter("entry.line")),
+        Column(
+            _("What happens"), lambda item: outcomes[item.outcome][0], lambda item: cells.badge(*outcomes[item.outcome])
+        ),
+    ]
+    return Table("import", _("Learners"), columns, planned)

@@ -14,8 +14,13 @@ register.filter("shown", shown)
 
 
 @register.inclusion_tag("reports/_table.html", takes_context=True)
-def report_table(context: template.Context, table: Table[Any], empty: str = "", *, path: str = "") -> dict[str, Any]:
-    """A table with its definitions, pages and export. `path` is the page's own, if a form's reply shows it."""
+def report_table(
+    context: template.Context, table: Table[Any], empty: str = "", *, path: str = "", form_id: str = ""
+) -> dict[str, Any]:
+    """A table with its definitions, pages and export.
+
+    `path` is the page's own, if a form's reply shows it. `form_id` names a form without which the rows cannot be made.
+    """
     request: HttpRequest = context["request"]
     page, rows = table.page(request.GET.get("page"))
     columns = [column for column in table.columns if column.on_screen]
@@ -25,6 +30,7 @@ def report_table(context: template.Context, table: Table[Any], empty: str = "", 
         "page": page,
         "empty": empty,
         "path": path,
+        "form_id": form_id,
         "headings": [_heading(column, request.GET.get("sort") or "name") for column in columns],
         # A template's loop over each cell takes several times as long.
         "body": _body(columns, rows),

@@ -46,6 +46,17 @@ def test_a_roster_is_previewed_imported_and_its_links_sign_learners_in(client, c
     assert list(printed(teacher)) == ["jose@example.com"]
 
 
+def test_the_preview_can_be_exported_and_imports_nobody(teacher, admin):
+    file = teacher.post(url("import") + "?export=import", {"text": f"{ROSTER}=1+1;{admin.email}"})
+    assert file.getvalue().decode("utf-8-sig").splitlines() == [
+        "Name,Email,Line,What happens",
+        "Ana Núñez,ana@example.com,3,New account and link",
+        "José Peña,jose@example.com,5,New account and link",
+        f"'=1+1,{admin.email},6,Staff: left out",
+    ]
+    assert User.objects.count() == 2
+
+
 def test_importing_again_keeps_the_printed_links(cohort, teacher):
     confirm(teacher)
     before = printed(teacher)
