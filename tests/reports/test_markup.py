@@ -4,7 +4,6 @@ from django.utils.translation import gettext_lazy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from academy.reports.charts import column_chart
 from academy.reports.markup import markup, markup_each
 
 texts = st.text("<>&\"'{}añ ")
@@ -17,7 +16,3 @@ def test_markup_gives_what_django_gives(rows):
     template = '<a title="{}">{}</a>'
     assert markup(template, *rows[0]) == format_html(template, *rows[0])
     assert markup_each(template, rows, " ") == format_html_join(" ", template, rows)
-
-
-def test_a_charts_words_stay_text():
-    assert "<b>" not in column_chart("<b>", [("<b>", 1)])

@@ -76,6 +76,16 @@ def test_the_gradebook_searches_and_sorts(school, as_admin):
     assert found("q=%25") == []
 
 
+@pytest.mark.parametrize("sort", ["name", "-name", "completed", "-completed", "seen", "-seen"])
+def test_an_instructor_can_sort_every_view_of_the_gradebook(school, client, sort):
+    client.force_login(school.teacher)
+    for filters in ["", "course=basics", f"cohort={school.a.pk}&q=example"]:
+        path = f"/en/reports/gradebook/?sort={sort}&{filters}"
+        shown = names(client.get(path))
+        assert sorted(shown) == ["Ana", "Ben"]
+        assert [row[0] for row in exported(client, path, "gradebook")[1:]] == shown
+
+
 def test_the_gradebook_pages_and_its_export_does_not(as_admin):
     User.objects.bulk_create(User(email=f"{number:02}@example.com") for number in range(27))
     assert names(as_admin.get("/en/reports/gradebook/?page=2")) == ["25@example.com", "26@example.com"]

@@ -73,9 +73,9 @@ def import_table(planned: list[PlannedEntry]) -> Table[PlannedEntry]:
     columns: list[Column[PlannedEntry]] = [
         Column(_("Name"), attrgetter("entry.name"), name),
         Column(_("Email"), attrgetter("entry.email"), on_screen=False),
-        number(_("Line"), attrgetter("entry.line")),
         Column(
             _("What happens"), lambda item: outcomes[item.outcome][0], lambda item: cells.badge(*outcomes[item.outcome])
         ),
+        number(_("Line"), attrgetter("entry.line")),
     ]
     return Table("import", _("Learners"), columns, planned)

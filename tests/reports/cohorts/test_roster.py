@@ -49,10 +49,10 @@ def test_a_roster_is_previewed_imported_and_its_links_sign_learners_in(client, c
 def test_the_preview_can_be_exported_and_imports_nobody(teacher, admin):
     file = teacher.post(url("import") + "?export=import", {"text": f"{ROSTER}=1+1;{admin.email}"})
     assert file.getvalue().decode("utf-8-sig").splitlines() == [
-        "Name,Email,Line,What happens",
-        "Ana Núñez,ana@example.com,3,New account and link",
-        "José Peña,jose@example.com,5,New account and link",
-        f"'=1+1,{admin.email},6,Staff: left out",
+        "Name,Email,What happens,Line",
+        "Ana Núñez,ana@example.com,New account and link,3",
+        "José Peña,jose@example.com,New account and link,5",
+        f"'=1+1,{admin.email},Staff: left out,6",
     ]
     assert User.objects.count() == 2
 
