@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY, logout
 from django.contrib.auth.hashers import make_password
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.middleware.csrf import rotate_token
@@ -13,12 +12,12 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from academy.accounts.addresses import client_address
+from academy.accounts.deletion import delete_users
 from academy.accounts.models import User
 from academy.accounts.time_zones import browser_time_zone
 from academy.site import ratelimit
 
 _FIRST_WRITES_OVERLAP = timedelta(minutes=2)
-_PRUNE_BATCH = 50
 
 
 class TooManyGuestsError(Exception):
@@ -72,16 +71,7 @@ def idle_guests(*, days: int, now: datetime) -> QuerySet[User]:
 
 
 def prune_guests(*, days: int, now: datetime) -> int:
-    """Delete idle guests and their work, in batches so that learners never wait long for the database."""
-    idle = idle_guests(days=days, now=now)
-    pruned = 0
-    while batch := list(idle.values_list("pk", flat=True)[:_PRUNE_BATCH]):
-        with transaction.atomic():
-            # All of their locks first, as any action takes them, so that a guest who returns now causes no deadlock.
-            held = list(idle.filter(pk__in=batch).select_for_update().order_by("pk").values_list("pk", flat=True))
-            _, counts = User.objects.filter(pk__in=held).delete()
-        pruned += counts.get(User._meta.label, 0)
-    return pruned
+    return delete_users(idle_guests(days=days, now=now))
 
 
 def _guest_for_browser(request: HttpRequest) -> User:

@@ -1,11 +1,14 @@
 """What the summaries mean is tested through the reports' figures. These are about keeping them true."""
 
 import random
+import threading
 from contextlib import suppress
 from functools import partial
 
 import pytest
 from django.core.management import call_command
+from django.db.models.signals import pre_delete
+from django.urls import reverse
 from pyroaring import BitMap
 
 from academy.accounts.guests import prune_guests
@@ -17,6 +20,7 @@ from academy.progress.merge import merge_progress
 from academy.progress.models import Attempt, LatestStreak, LatestWork, LearnerSet, Uncounted
 from academy.progress.regrade import apply_regrade, preview_regrade
 from academy.progress.review import answer_review
+from academy.progress.storage import LearnerGoneError
 from academy.progress.summaries import recounting
 from academy.progress.summaries.facts import Fact
 from academy.progress.summaries.recounting import catch_up, start_recount
@@ -148,3 +152,27 @@ def test_learners_who_work_leave_and_are_recounted_at_once_are_each_counted():
 
     at_once(recounted, recounted, *(partial(submit, user, EXERCISE, "pass") for user in staying))
     assert stored() == recounted()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_admin_deletes_many_while_the_last_of_them_works(client, admin):
+    people = [User.objects.create_guest() for _ in range(10)]
+    for user in people:
+        fail(user, EXERCISE)
+    client.force_login(admin)
+    chosen = {"action": "delete_selected", "post": "yes", "_selected_action": [user.pk for user in people]}
+    under_way = threading.Event()
+
+    def announce(**_details):
+        under_way.set()
+
+    def work():
+        assert under_way.wait(30)
+        # Had the admin not locked everyone first, each would now wait for the other.
+        with pytest.raises(LearnerGoneError):
+            submit(people[-1], EXERCISE, "pass")
+
+    pre_delete.connect(announce, User)
+    at_once(partial(client.post, reverse("admin:accounts_user_changelist"), chosen), work)
+    assert list(User.objects.all()) == [admin]
+    assert not any(stored())
