@@ -14,7 +14,6 @@ from academy.accounts.roles import is_admin, learners_visible_to, staff
 from academy.content.library import Library
 from academy.content.records import Course, Lesson
 from academy.progress.summaries.facts import Fact, Kind
-from academy.progress.summaries.recounting import catch_up
 from academy.progress.summaries.sets import learner_sets
 from academy.reports.idsets import ids_in
 
@@ -28,10 +27,6 @@ class Scope:
     now: datetime
     course: Course | None = None
     cohort: Cohort | None = None
-
-    def __post_init__(self) -> None:
-        # After an upgrade or an interrupted recount, a slow report is better than one that leaves people out.
-        catch_up()
 
     @property
     def learners(self) -> QuerySet[User]:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
+from django.core.management import call_command
 
 from academy.accounts.models import User
 from academy.content.library import current_library
 from academy.progress.answers import mark_read
 from academy.progress.models import ActivityDay, Completion
 from academy.progress.standing import standing_of
-from academy.progress.summaries.recounting import start_recount
 from academy.reports.figures.activity import Period, activity_in, guests_in, streak_bands
 from academy.reports.figures.counting import Share
 from academy.reports.figures.funnel import funnel_of
@@ -71,7 +71,7 @@ def test_streaks_are_those_that_learners_see(school, admin):
     # Dee met her goal on the 8th to the 17th, which earned the two freezes that cover the 18th and the 19th.
     for day in range(8, 18):
         ActivityDay.objects.create(user=school.dee, day=date(2026, 6, day), created_at=june(day), goal_met=True)
-    start_recount()
+    call_command("recount")
     # Cai has the 19th and the 20th. Ana's ended on the 3rd.
     assert streak_bands(scope_of(admin)) == {1: 0, 2: 1, 4: 0, 7: 1, 14: 0, 30: 0}
     assert sum(streak_bands(scope_of(admin, "basics")).values()) == 1
@@ -87,7 +87,7 @@ def test_whatever_their_zones_and_freezes_streaks_are_counted_as_learners_see_th
         for day in range(dice.randint(1, 14), dice.randint(15, 20))
         if dice.random() < 0.9
     )
-    start_recount()
+    call_command("recount")
     for hours in range(0, 120, 7):
         now = june(17) + timedelta(hours=hours)
         seen = [standing_of(user, now).streak.length for user in people]
@@ -230,11 +230,6 @@ def test_each_of_a_days_lessons_is_counted(admin, learner):
         assert busy_days(activity_in(scope_of(admin), JUNE)) == {1: (1, count)}
 
 
-def test_a_report_first_counts_whoever_has_not_been(school, admin):
-    start_recount()
-    assert funnel_of(scope_of(admin, "basics")).started == 4
-
-
 @pytest.mark.parametrize("sort", ["completed", "-completed"])
 def test_a_page_of_the_gradebook_is_in_the_order_of_its_export(school, admin, sort):
     # Ana has completed 3 lessons, Ben and Cai 1 each, and Dee and the guest none.
@@ -251,6 +246,6 @@ def test_any_number_of_completions_sorts_alike_on_a_page_and_in_an_export(admin)
         user = User.objects.create_guest()
         for each in dice.sample(lessons, dice.randint(0, len(lessons))):
             Completion.objects.create(user=user, lesson_id=each.id, created_at=june(1))
-    start_recount()
+    call_command("recount")
     scope = scope_of(admin)
     assert ranked_ids(scope, sort="completed") == [user.pk for user in ranked_learners(scope, sort="completed")]

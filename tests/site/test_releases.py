@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 from django.conf import global_settings
+from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
@@ -50,6 +51,7 @@ def test_an_old_database_migrates_and_opens_whole(release, tmp_path, client, set
         (False, False),
     }
 
+    call_command("recount", resume=True)
     passed = set(learner.attempts.filter(passed=True).values_list("lesson_id", flat=True))
     health = health_of(Scope(User(is_superuser=True), current_library(), timezone.now()), list(passed))
     assert {each.passed.part for each in health.values()} == {1}

@@ -10,7 +10,7 @@ WHOLE_SITE = ""
 
 
 class Kind(StrEnum):
-    """The values are stored. To change what one means, add a migration that marks everyone as Uncounted."""
+    """The values are stored. A change needs a migration that empties LearnerSet and marks everyone as Uncounted."""
 
     # Checked code, answered a question or completed the lesson.
     STARTED = "started"

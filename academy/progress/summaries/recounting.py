@@ -28,21 +28,30 @@ def start_recount() -> None:
 
 def catch_up(progress: Callable[[int], None] | None = None) -> int:
     """Enter the work of whoever is Uncounted, usually nobody, and say how many. `progress` hears how many remain."""
-    done = 0
-    while waiting := list(Uncounted.objects.order_by("pk").values_list("pk", flat=True)[:_BATCH]):
-        if done:
-            time.sleep(_PAUSE_SECONDS)
+    total = left = Uncounted.objects.count()
+    while left:
         if progress:
-            progress(Uncounted.objects.count())
-        _count(waiting)
-        done += len(waiting)
-    return done
+            progress(left)
+        if left := count_some():
+            time.sleep(_PAUSE_SECONDS)
+    return total
+
+
+def count_some() -> int:
+    """One step of `catch_up`, short enough for a request. Returns how many people are still Uncounted."""
+    waiting = list(Uncounted.objects.order_by("pk").values_list("pk", flat=True)[:_BATCH])
+    if not waiting:
+        return 0
+    _count(waiting)
+    return Uncounted.objects.count()
 
 
 @transaction.atomic
 def _count(user_ids: list[int]) -> None:
     """Entering a fact twice changes nothing, so another process may be counting the same people."""
-    held = list(User.objects.select_for_update().filter(pk__in=user_ids).order_by("pk").values_list("pk", flat=True))
+    # A full lock would also stop rows that refer to them, which a roster's import adds in another order.
+    users = User.objects.select_for_update(no_key=True).filter(pk__in=user_ids).order_by("pk")
+    held = list(users.values_list("pk", flat=True))
     LatestWork.objects.filter(user__in=held).delete()
     LatestStreak.objects.filter(user__in=held).delete()
     store_change(Summary(), summary_of(held))
