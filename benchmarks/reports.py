@@ -32,7 +32,7 @@ from django.utils import timezone
 _TARGET = 100
 _EXPORTS = [
     "gradebook/?export=gradebook",
-    "gradebook/?course=course-0&export=gradebook",
+    "gradebook/?course=course-0&sort=completed&export=gradebook",
     "stuck/?export=stuck",
     "people/?export=people",
 ]
@@ -165,9 +165,9 @@ def _print(small: dict, large: dict) -> bool:
         met &= not missed
         print(f"{name:22}{few.queries:5} {many.queries:3}{many.ms:6.0f}{many.pages:8.0f}{growth:7.1f}×", "!" * missed)
     print(f"! misses a target: the same queries, at most {_TARGET} pages, and growth of at most 10, like the data's.\n")
-    print(f"{'Export':46}{'file KB':>16}{'peak memory KB':>18}")
+    print(f"{'Export':60}{'file KB':>16}{'peak memory KB':>18}")
     for path in _EXPORTS:
-        print(f"{path:46}{small[path][0]:8.0f}{large[path][0]:8.0f}{small[path][1]:10.0f}{large[path][1]:8.0f}")
+        print(f"{path:60}{small[path][0]:8.0f}{large[path][0]:8.0f}{small[path][1]:10.0f}{large[path][1]:8.0f}")
     return met
 
 

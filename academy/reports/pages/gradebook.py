@@ -1,9 +1,11 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import cast
 
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, ngettext
@@ -31,7 +33,8 @@ def gradebook(request: HttpRequest, form: GradebookFilter) -> HttpResponseBase:
         "gradebook",
         _("Gradebook"),
         _columns(scope),
-        ranked_ids(scope, **order),
+        # Lazy, since an export would hold every id and use none.
+        cast(Sequence[int], SimpleLazyObject(lambda: ranked_ids(scope, **order))),
         _PER_PAGE,
         load=partial(lines_of, scope),
         stream=lambda: with_marks(scope, ranked_learners(scope, **order)),
