@@ -1,6 +1,6 @@
 """All that a lesson page shows of a learner, in one query.
 
-This is the site's busiest read, and building its nine queries with the ORM takes far longer than running them. So it
+This is the site's busiest read, and building its ten queries with the ORM takes far longer than running them. So it
 is one statement of SQL that SQLite and PostgreSQL share, and a test holds it to the functions that it stands in for.
 """
 
@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import connection
 
@@ -18,7 +19,7 @@ from academy.accounts.models import User
 from academy.content.records import Lesson
 from academy.progress.drafts import Rival, SavedDraft
 from academy.progress.hints import hint_count, solution_is_open
-from academy.progress.lives import Lives, lives_apply_to, lives_at
+from academy.progress.lives import Lives, lives_at
 from academy.progress.standing import Standing, standing_from
 from academy.progress.streaks import ActiveDay
 
@@ -28,6 +29,9 @@ SELECT 'day', time_zone, '', CAST(goal_met AS INTEGER), CAST(day AS TEXT)
 UNION ALL SELECT 'xp', '', '', SUM(amount), CAST(day AS TEXT)
     FROM progress_xpaward WHERE user_id = %(user)s GROUP BY day
 UNION ALL SELECT 'lives', '', '', 0, CAST(full_at AS TEXT) FROM progress_lifemeter WHERE user_id = %(user)s
+UNION ALL SELECT 'lives off', '', '', 0, ''
+    FROM accounts_enrolment enrolment JOIN accounts_cohort cohort ON cohort.id = enrolment.cohort_id
+    WHERE enrolment.user_id = %(user)s AND NOT cohort.lives_enabled
 UNION ALL SELECT 'completion', lesson_id, '', 0, '' FROM progress_completion WHERE user_id = %(user)s
 """
 _LESSON = """
@@ -109,7 +113,8 @@ def _standing(user: User, rows: Mapping[str, list[_Row]], now: datetime) -> Stan
     days = [ActiveDay(date.fromisoformat(row.time), row.name, bool(row.number)) for row in rows["day"]]
     xp = {date.fromisoformat(row.time): row.number for row in rows["xp"]}
     full_at = rows["lives"][0].moment if rows["lives"] else None
-    lives = lives_at(full_at, now) if lives_apply_to(user) else Lives(enabled=False)
+    apply = settings.LIVES_ENABLED and (user.is_guest or not rows["lives off"])
+    lives = lives_at(full_at, now) if apply else Lives(enabled=False)
     return standing_from(user, days, xp, lives, now)
 
 

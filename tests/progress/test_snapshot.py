@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
+from academy.accounts.models import Cohort
 from academy.progress.answers import latest_answers
 from academy.progress.attempts import attempts_at, has_passed
 from academy.progress.drafts import current_draft, save_draft
@@ -45,3 +46,14 @@ def test_one_query_agrees_with_the_functions_it_stands_in_for(guest, learner, le
     )
     assert snapshot_of(guest, None, now) == Snapshot(snapshot.standing, frozenset({"lab"}))
     assert (snapshot.standing.xp, snapshot.standing.streak.length, snapshot.standing.lives.count) == (22, 2, 3)
+
+
+@pytest.mark.parametrize(("on_site", "in_cohort"), [(True, True), (True, False), (False, True)])
+def test_it_knows_whether_lives_apply(learner, settings, on_site, in_cohort, django_assert_num_queries):
+    settings.LIVES_ENABLED = on_site
+    for switch in (True, in_cohort):
+        Cohort.objects.create(name="Class", lives_enabled=switch).enrolments.create(user=learner)
+    with django_assert_num_queries(1):
+        standing = snapshot_of(learner, LAB, NOON).standing
+    assert standing == standing_of(learner, NOON)
+    assert standing.lives.enabled is (on_site and in_cohort)
