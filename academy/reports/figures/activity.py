@@ -1,20 +1,19 @@
 """Activity over a period, streaks, and guests who signed up."""
 
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cache, partial
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from pyroaring import BitMap
 
 from academy.accounts.models import User
 from academy.progress.models import LatestStreak
 from academy.progress.streaks import local_date
 from academy.progress.summaries.facts import WHOLE_SITE, Kind
-from academy.progress.summaries.sets import learner_sets
+from academy.progress.summaries.sets import daily_sets
 from academy.reports.idsets import IdSet, ids_in
 from academy.reports.scope import Scope
 
@@ -30,7 +29,7 @@ class Period(NamedTuple):
 
     @property
     def days(self) -> list[date]:
-        return [self.since + timedelta(days=offset) for offset in range((self.until - self.since).days + 1)]
+        return list(map(date.fromordinal, range(self.since.toordinal(), self.until.toordinal() + 1)))
 
 
 class Day(NamedTuple):
@@ -57,14 +56,15 @@ class Guests(NamedTuple):
 
 def activity_in(scope: Scope, period: Period) -> Activity:
     active: defaultdict[str, BitMap] = defaultdict(BitMap)
-    completions: Counter[str] = Counter()
+    completions: defaultdict[str, int] = defaultdict(int)
     lesson_ids = scope.lesson_ids if scope.course else [WHOLE_SITE]
-    # A year of a course is thousands of sets, so each is not narrowed to the scope on its own, as by `scope.sets`.
-    for fact, everyone in learner_sets([Kind.ACTIVE_ON], lesson_ids, period):
-        active[fact.subject] |= everyone
-    for fact, everyone in learner_sets([Kind.COMPLETED_ON], lesson_ids, period):
-        completions[fact.subject] += scope.count_among(everyone) * int(fact.detail or 1)
-    days = [Day(day, scope.count_among(active[str(day)]), completions[str(day)]) for day in period.days]
+    for day, _detail, everyone in daily_sets(Kind.ACTIVE_ON, lesson_ids, *period):
+        active[day] |= everyone
+    for day, lessons_each, everyone in daily_sets(Kind.COMPLETED_ON, lesson_ids, *period):
+        completions[day] += scope.count_among(everyone) * int(lessons_each or 1)
+    # To complete a lesson is to be active, so no day is missing from these.
+    found = {date.fromisoformat(day): (scope.count_among(active[day]), completions[day]) for day in active}
+    days = [Day(day, *found.get(day, (0, 0))) for day in period.days]
     return Activity(days, active=scope.count_among(BitMap().union(*active.values())))
 
 
@@ -87,11 +87,7 @@ def guests_in(scope: Scope, period: Period) -> Guests:
     span = (datetime.combine(period.since, time.min, zone), datetime.combine(period.until, time.max, zone))
     signed_up = User.objects.filter(was_guest=True, signed_up_at__range=span)
     remaining = User.objects.filter(is_guest=True, created_at__range=span)
-    return Guests(_audience_size(scope, signed_up), _audience_size(scope, remaining))
-
-
-def _audience_size(scope: Scope, users: QuerySet[User]) -> int:
-    return _audience_among(scope, ids_in(users)) if scope.course else scope.theirs(users, "pk").count()
+    return Guests(_audience_among(scope, ids_in(signed_up)), _audience_among(scope, ids_in(remaining)))
 
 
 def _audience_among(scope: Scope, user_ids: BitMap) -> int:
