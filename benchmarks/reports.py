@@ -1,6 +1,6 @@
 """Queries, time and export memory of every report, on a large site and on one a tenth of its size.
 
-    .venv/bin/python -m benchmarks.reports [--learners 10000]
+    .venv/bin/python -m benchmarks.reports [--learners 10000] [--days 365]
 
 Requests go through the whole WSGI application. Each is timed right after a signed-in learner's lesson page as it is
 served, from the page cache, so that a change in the machine's speed reaches both. SQLite runs in this process, so CPU
@@ -174,6 +174,7 @@ def _print(small: dict, large: dict) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--learners", type=int, default=10_000)
+    parser.add_argument("--days", type=int, default=365, help="how long the site has had learners")
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--database-url", default="")
     options = parser.parse_args()
@@ -200,7 +201,7 @@ def main() -> None:
         User.objects.create_superuser("admin@example.com")
         results = []
         for more in (options.learners // 10, options.learners - options.learners // 10):
-            add_learners(more, timezone.now())
+            add_learners(more, options.days, timezone.now())
             # The rows were inserted in bulk, and not by the actions that keep the summaries.
             started = time.perf_counter()
             call_command("recount", stdout=io.StringIO())

@@ -21,7 +21,7 @@ from academy.progress import models
 
 ATTEMPTS_EACH = 50
 _FIXTURE = Path(__file__).parents[1] / "tests" / "fixtures" / "lessons" / "basics"
-_COURSES, _LESSONS_EACH, _DAYS, _COHORT_SIZE = 8, 5, 180, 30
+_COURSES, _LESSONS_EACH, _COHORT_SIZE = 8, 5, 30
 _SIGNATURES = ["zero:crashed", "zero:success", "quotient:wrong zero:crashed", "quotient:wrong"]
 _COLUMNS = {
     models.Attempt: "user_id lesson_id created_at day language passed bonus counts ordinal practice cost_life "
@@ -47,8 +47,8 @@ def write_lessons(root: Path) -> None:
             rename(lesson, f"lesson-{course}-{place}")
 
 
-def add_learners(count: int, now: datetime) -> None:
-    """Each arrives at some time in half a year and makes ATTEMPTS_EACH Checks, a lesson or two a day.
+def add_learners(count: int, days: int, now: datetime) -> None:
+    """Each arrives at some time in the last `days` and makes ATTEMPTS_EACH Checks, a lesson or two a day.
 
     They are in classes with an instructor each, and as many as one roster can hold are in a large cohort too.
     """
@@ -56,7 +56,7 @@ def add_learners(count: int, now: datetime) -> None:
     random = Random(first)
     with _room_to_insert(), transaction.atomic():
         people = User.objects.bulk_create(
-            _person(number, now - timedelta(days=random.uniform(0, _DAYS))) for number in range(first, first + count)
+            _person(number, now - timedelta(days=random.uniform(0, days))) for number in range(first, first + count)
         )
         everyone = Cohort.objects.create(name=f"School {first}")
         Enrolment.objects.bulk_create(Enrolment(cohort=everyone, user=user) for user in people[:MAX_LEARNERS])
