@@ -13,6 +13,7 @@ from academy.accounts.models import Cohort, User
 from academy.accounts.roles import is_admin, learners_visible_to, staff
 from academy.content.library import Library
 from academy.content.records import Course, Lesson
+from academy.progress.summaries.days import on_every_day
 from academy.progress.summaries.facts import Fact, Kind
 from academy.progress.summaries.sets import learner_sets
 from academy.reports.idsets import ids_in
@@ -55,6 +56,10 @@ class Scope:
             return user_ids.difference_cardinality(self._staff_ids)
         return user_ids.intersection_cardinality(self.learner_ids)
 
+    def entries_among(self, entries: BitMap) -> BitMap:
+        """As `among`, for a set that says who did something on which day."""
+        return entries - self._staff_entries if self._is_whole_site else entries & self._learner_entries
+
     def theirs(self, rows: _Rows, user: str = "user") -> _Rows:
         """Those of the rows whose `user` column names one of these learners."""
         if self._is_whole_site:
@@ -78,3 +83,11 @@ class Scope:
     @cached_property
     def _staff_ids(self) -> BitMap:
         return ids_in(staff())
+
+    @cached_property
+    def _staff_entries(self) -> BitMap:
+        return on_every_day(self._staff_ids)
+
+    @cached_property
+    def _learner_entries(self) -> BitMap:
+        return on_every_day(self.learner_ids)

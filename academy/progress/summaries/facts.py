@@ -30,8 +30,9 @@ class Kind(StrEnum):
     # The subject is the hint's number.
     HINTED = "hinted"
     REVEALED = "revealed"
-    # The subject is a day of their own calendar, and these two are also kept for the WHOLE_SITE. There, one learner
-    # can complete several lessons in a day, so `detail` is a power of two: 5 lessons are the facts 1 and 4.
+    # These two are about days of their own calendar: the subject is a span and the members are entries, as in `days`.
+    # They are also kept for the WHOLE_SITE. There, one learner can complete several lessons in a day, so `detail` is a
+    # power of two: 5 lessons are the facts 1 and 4.
     ACTIVE_ON = "active_on"
     COMPLETED_ON = "completed_on"
 

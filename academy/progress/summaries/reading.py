@@ -13,6 +13,7 @@ from django.db.models import Q
 
 from academy.progress.models import ActivityDay, Answer, Attempt, Completion, HintUse, SolutionReveal, XpAward
 from academy.progress.streaks import ActiveDay, streak_of
+from academy.progress.summaries.days import entry, span_of
 from academy.progress.summaries.facts import FAILURES, WHOLE_SITE, Fact, Kind
 
 _COMPLETING = (XpAward.Reason.LESSON, XpAward.Reason.PASS)
@@ -36,7 +37,7 @@ class StreakEnd(NamedTuple):
 
 @dataclass
 class Summary:
-    """Each key begins with a user's id."""
+    """Each key begins with a user's id or, for a fact about a day, their entry."""
 
     facts: set[tuple[int, Fact]] = field(default_factory=set)
     work: dict[tuple[int, str], Work] = field(default_factory=dict)
@@ -44,6 +45,9 @@ class Summary:
 
     def note(self, user: int, kind: Kind, lesson_id: str, subject: object = "", detail: object = "") -> None:
         self.facts.add((user, Fact(kind, lesson_id, str(subject), str(detail))))
+
+    def note_day(self, user: int, kind: Kind, lesson_id: str, day: date, detail: object = "") -> None:
+        self.note(entry(user, day), kind, lesson_id, span_of(day), detail)
 
     def note_work(self, user: int, lesson_id: str, moment: datetime) -> None:
         known = self.work.get((user, lesson_id))
@@ -55,8 +59,8 @@ class Summary:
 
     def note_days(self, days: Iterable[tuple[int, str, date]]) -> None:
         for user, lesson_id, day in set(days):
-            self.note(user, Kind.ACTIVE_ON, lesson_id, day)
-            self.note(user, Kind.ACTIVE_ON, WHOLE_SITE, day)
+            self.note_day(user, Kind.ACTIVE_ON, lesson_id, day)
+            self.note_day(user, Kind.ACTIVE_ON, WHOLE_SITE, day)
 
 
 def summary_of(user_ids: Collection[int], lesson_id: str | None = None) -> Summary:
@@ -129,11 +133,11 @@ def _read_awards(summary: Summary, where: Q) -> None:
         if reason == XpAward.Reason.LESSON or (reason == XpAward.Reason.PASS and (user, lesson_id) not in completed):
             completed[user, lesson_id] = day
     for (user, lesson_id), day in completed.items():
-        summary.note(user, Kind.COMPLETED_ON, lesson_id, day)
+        summary.note_day(user, Kind.COMPLETED_ON, lesson_id, day)
     for (user, day), count in Counter((user, day) for (user, _lesson), day in completed.items()).items():
         for power in range(count.bit_length()):
             if count & 2**power:
-                summary.note(user, Kind.COMPLETED_ON, WHOLE_SITE, day, 2**power)
+                summary.note_day(user, Kind.COMPLETED_ON, WHOLE_SITE, day, 2**power)
 
 
 def _read_streaks(summary: Summary, where: Q) -> None:

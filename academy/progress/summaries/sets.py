@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from datetime import date
 from hashlib import sha256
 
 from django.db import connection
@@ -14,10 +13,6 @@ from academy.progress.summaries.facts import Fact, Kind
 
 _SETS_LOCK = 0x6D63_7002
 _BATCH = 500
-_DAILY = """
-SELECT subject, detail, members FROM progress_learnerset
-WHERE kind = %s AND subject BETWEEN %s AND %s AND lesson_id IN ({})
-"""
 
 
 def learner_sets(kinds: Collection[Kind], lesson_ids: Collection[str]) -> Iterator[tuple[Fact, BitMap]]:
@@ -25,17 +20,6 @@ def learner_sets(kinds: Collection[Kind], lesson_ids: Collection[str]) -> Iterat
     rows = LearnerSet.objects.filter(kind__in=kinds, lesson_id__in=lesson_ids)
     for kind, lesson_id, subject, detail, members in rows.values_list(*Fact._fields, "members"):
         yield Fact(kind, lesson_id, subject, detail), BitMap.deserialize(members)
-
-
-def daily_sets(kind: Kind, lesson_ids: Collection[str], since: date, until: date) -> list[tuple[str, str, BitMap]]:
-    """The day, the detail and the members of each set in a period, for a kind whose subject is a day.
-
-    A year of one course is thousands of small sets, so this does without the ORM and without a Fact for each.
-    """
-    marks = ", ".join(["%s"] * len(lesson_ids)) or "NULL"
-    with connection.cursor() as cursor:
-        cursor.execute(_DAILY.format(marks), [kind.value, since.isoformat(), until.isoformat(), *lesson_ids])
-        return [(day, detail, BitMap.deserialize(members)) for day, detail, members in cursor.fetchall()]
 
 
 def change_sets(*, added: Iterable[tuple[int, Fact]], removed: Iterable[tuple[int, Fact]]) -> None:

@@ -12,8 +12,8 @@ from pyroaring import BitMap
 from academy.accounts.models import User
 from academy.progress.models import LatestStreak
 from academy.progress.streaks import local_date
+from academy.progress.summaries.days import count_by_day, daily_sets, on_any_day
 from academy.progress.summaries.facts import WHOLE_SITE, Kind
-from academy.progress.summaries.sets import daily_sets
 from academy.reports.idsets import IdSet, ids_in
 from academy.reports.scope import Scope
 
@@ -55,17 +55,18 @@ class Guests(NamedTuple):
 
 
 def activity_in(scope: Scope, period: Period) -> Activity:
-    active: defaultdict[str, BitMap] = defaultdict(BitMap)
-    completions: defaultdict[str, int] = defaultdict(int)
     lesson_ids = scope.lesson_ids if scope.course else [WHOLE_SITE]
-    for day, _detail, everyone in daily_sets(Kind.ACTIVE_ON, lesson_ids, *period):
-        active[day] |= everyone
-    for day, lessons_each, everyone in daily_sets(Kind.COMPLETED_ON, lesson_ids, *period):
-        completions[day] += scope.count_among(everyone) * int(lessons_each or 1)
-    # To complete a lesson is to be active, so no day is missing from these.
-    found = {date.fromisoformat(day): (scope.count_among(active[day]), completions[day]) for day in active}
-    days = [Day(day, *found.get(day, (0, 0))) for day in period.days]
-    return Activity(days, active=scope.count_among(BitMap().union(*active.values())))
+    spans: defaultdict[date, BitMap] = defaultdict(BitMap)
+    for span, _detail, entries in daily_sets(Kind.ACTIVE_ON, lesson_ids, *period):
+        spans[span] |= scope.entries_among(entries)
+    active = {day: count for span, entries in spans.items() for day, count in count_by_day(span, entries)}
+    completions: defaultdict[int, int] = defaultdict(int)
+    for span, detail, entries in daily_sets(Kind.COMPLETED_ON, lesson_ids, *period):
+        lessons_each = int(detail or 1)
+        for day, count in count_by_day(span, scope.entries_among(entries)):
+            completions[day] += count * lessons_each
+    days = [Day(day, active.get(day.toordinal(), 0), completions[day.toordinal()]) for day in period.days]
+    return Activity(days, active=len(on_any_day(BitMap().union(*spans.values()))))
 
 
 def streak_bands(scope: Scope) -> dict[int, int]:
