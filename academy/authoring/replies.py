@@ -10,8 +10,8 @@ from typing import Any
 from academy.authoring.writing import write_atomically
 from academy.content.demos import Turn
 from academy.content.files import read_text
+from academy.content.markdown.rendering import NO_REPLY
 from academy.content.protocol import pretty_json
-from academy.content.rendering import NO_REPLY
 
 _ANYTHING = "…"
 _REPEATED_META = "io.modelcontextprotocol/serverInfo"

@@ -9,10 +9,10 @@ from academy.content.files import composed, read_text
 from academy.content.folders import page_files, slug_of
 from academy.content.front_matter import FrontMatter, read_front_matter
 from academy.content.links import Link, Linker, Locate
-from academy.content.markdown import parse_blocks
+from academy.content.markdown.parser import parse_blocks
+from academy.content.markdown.rendering import Renderer
 from academy.content.pages import has_errors
 from academy.content.records import Audience, ContentError, Course, Level, Problem
-from academy.content.rendering import Renderer
 from academy.content.text import Text
 
 COURSE_KEYS = ("id", "title", "promise", "level", "order", "prerequisites", "audience", "public_text")

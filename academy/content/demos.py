@@ -7,8 +7,8 @@ from typing import Literal
 
 from markdown_it.token import Token
 
-from academy.content.code import Info
-from academy.content.markdown import line_of
+from academy.content.markdown.code import Info
+from academy.content.markdown.parser import line_of
 from academy.content.protocol import Connection, Request
 from academy.content.records import ContentError, Sample
 

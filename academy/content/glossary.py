@@ -8,10 +8,10 @@ from pathlib import Path
 from academy.content.files import composed, read_text
 from academy.content.folders import page_files
 from academy.content.links import Link, Linker, Locate
-from academy.content.markdown import Block, parse_blocks
-from academy.content.raw_html import text_of
+from academy.content.markdown.parser import Block, parse_blocks
+from academy.content.markdown.raw_html import text_of
+from academy.content.markdown.rendering import Renderer
 from academy.content.records import ContentError, Problem, Term
-from academy.content.rendering import Renderer
 from academy.content.text import fold
 
 _ORIGINAL = re.compile(r"<!--\s*term:?\s+(\S+)\s*-->")

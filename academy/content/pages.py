@@ -9,18 +9,18 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from academy.content.code import Info
 from academy.content.demos import Demo, DemoReader, is_demo_part
 from academy.content.files import composed, normalize, refuse_if_large
 from academy.content.front_matter import FrontMatter, read_front_matter
 from academy.content.links import Link, Linker, Locate, element_id
-from academy.content.markdown import Block, line_of, parse_blocks
-from academy.content.markers import Marker, Part, marker_in, split_parts
+from academy.content.markdown.code import Info
+from academy.content.markdown.markers import Marker, Part, marker_in, split_parts
+from academy.content.markdown.parser import Block, line_of, parse_blocks
+from academy.content.markdown.raw_html import clean, quotable, text_of
+from academy.content.markdown.rendering import Renderer
 from academy.content.question_reader import QuestionReader, with_ids_of
 from academy.content.questions import Question
-from academy.content.raw_html import clean, quotable, text_of
 from academy.content.records import ContentError, Page, Passage, Problem, Prose
-from academy.content.rendering import Renderer
 
 LESSON_KEYS = ("id", "title", "promise", "minutes", "lab")
 

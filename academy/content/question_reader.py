@@ -11,11 +11,11 @@ from markdown_it.token import Token
 
 from academy.content.demos import Claim, DemoReader, is_demo_part
 from academy.content.front_matter import ID_RULE, is_id
-from academy.content.markdown import Block, line_of, parse_blocks
-from academy.content.markers import Marker, is_answer_list
+from academy.content.markdown.markers import Marker, is_answer_list
+from academy.content.markdown.parser import Block, line_of, parse_blocks
+from academy.content.markdown.rendering import Renderer
 from academy.content.questions import Kind, Option, Question, Slot
 from academy.content.records import ContentError
-from academy.content.rendering import Renderer
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 _GAP = re.compile(r"(?<!_)_{3,}(?!_)")

@@ -1,6 +1,6 @@
 """The routes under reports/."""
 
-from django.urls import include, path
+from django.urls import path
 
 from academy.reports.pages import funnel, gradebook, learner, lesson, lessons, overview, regrade, stuck
 
@@ -17,6 +17,4 @@ urlpatterns = [
     path("lessons/<str:lesson_id>/regrade/grade/", regrade.grade_more, name="report_regrade_grade"),
     path("lessons/<str:lesson_id>/regrade/apply/", regrade.apply, name="report_regrade_apply"),
     path("problems/<int:report_id>/resolve/", lesson.resolve_problem, name="report_resolve_problem"),
-    path("cohorts/", include("academy.reports.cohorts.urls")),
-    path("people/", include("academy.reports.people.urls")),
 ]

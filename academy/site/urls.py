@@ -7,6 +7,8 @@ urlpatterns = [
     path("", include("academy.learn.root_urls")),
     *i18n_patterns(
         path("studio/", include("academy.studio.urls")),
+        path("reports/cohorts/", include("academy.classroom.cohorts.urls")),
+        path("reports/people/", include("academy.classroom.people.urls")),
         path("reports/", include("academy.reports.urls")),
         path("", include("academy.learn.urls")),
     ),

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from academy.accounts.roles import role_required
-from academy.authoring.checks.runner import Runner
+from academy.authoring.lint.runner import Runner
 from academy.authoring.studio.errors import StudioError
 from academy.authoring.studio.store import Signature
 from academy.authoring.studio.subjects import Kind, Subject

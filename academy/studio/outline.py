@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from academy.authoring.checks.suite import Selection, check_library
+from academy.authoring.lint.suite import Selection, check_library
 from academy.authoring.studio.subjects import Subject, Workspace, drafted_ids
 from academy.content.courses import CourseFolder
 from academy.content.folders import LessonFolder, slug_of

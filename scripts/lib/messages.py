@@ -18,13 +18,14 @@ ROOT = Path(__file__).resolve().parents[2]
 _FOLDERS = {
     "studio": {"studio"},
     "reports": {"reports"},
+    "classroom": {"classroom"},
     "accounts": {"accounts", "account", "allauth", "socialaccount", "cohorts", "admin"},
     "progress": {"progress", "profile"},
     "workbench": {"workbench", "playground", "wire", "verdict"},
     "tutor": {"tutor", "tutoring"},
     "content": {"content", "authoring"},
     "grading": {"grading", "sandbox"},
-    "site": {"site"},
+    "site": {"site", "ops"},
 }
 AREAS = (*_FOLDERS, "pages")
 _KEYWORDS = DEFAULT_KEYWORDS | {

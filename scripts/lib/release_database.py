@@ -66,8 +66,8 @@ def main() -> None:
         os.environ.update(env, DJANGO_SETTINGS_MODULE="academy.site.settings")
         django.setup()
 
+        from academy.ops.backups.rows import export_database
         from academy.site import database
-        from academy.site.backups.rows import export_database
 
         database.ensure_migrated(print)
         _fill()

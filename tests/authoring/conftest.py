@@ -4,7 +4,7 @@ import json
 import pytest
 from django.core.management import call_command
 
-from academy.authoring.checks.runner import Runner
+from academy.authoring.lint.runner import Runner
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from academy.authoring.checks.runner import Runner
-from academy.authoring.checks.suite import check_lesson, update_replies
+from academy.authoring.lint.runner import Runner
+from academy.authoring.lint.suite import check_lesson, update_replies
 from academy.authoring.scaffold import create_lesson
 from academy.content.library import Library
 from tests.content.support import FIRST, edit, line_holding, source, write

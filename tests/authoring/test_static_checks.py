@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from academy.authoring.checks.suite import Selection, check_lesson, check_library
+from academy.authoring.lint.suite import Selection, check_lesson, check_library
 from academy.content.library import Library
 from tests.content.support import edit, line_holding, source, write
 

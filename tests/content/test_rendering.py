@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from academy.content.links import element_id
-from academy.content.raw_html import text_of
+from academy.content.markdown.raw_html import text_of
 from tests.content.support import FIRST, html_of, page_of, parse, refusal
 
 

@@ -3,7 +3,7 @@
 import pytest
 from django.utils import timezone
 
-from academy.authoring.checks.suite import check_library
+from academy.authoring.lint.suite import check_library
 from academy.authoring.studio.conflicts import conflicts_in
 from academy.authoring.studio.rewording import with_title
 from academy.content.library import Library, current_library

@@ -11,11 +11,11 @@ from django.utils import timezone
 from academy.authoring.studio import publishing
 from academy.authoring.studio.folders import replace_lesson
 from academy.content.library import current_library
+from academy.ops import worker
 from academy.progress.checks import check_attempt
 from academy.progress.models import Completion
 from academy.progress.standing import completed_lesson_ids, standing_of
 from academy.sandbox.errors import SandboxUnavailableError
-from academy.site import worker
 from tests.studio.support import as_a_learner, drafted, snapshot, workspace
 
 
@@ -81,7 +81,7 @@ def test_a_sandbox_that_is_down_publishes_nothing(ana, lessons_dir, monkeypatch)
         raise SandboxUnavailableError
 
     monkeypatch.setattr("academy.studio.views.editor.runner", lambda: "a runner")
-    monkeypatch.setattr("academy.authoring.checks.suite._prove_samples", fail)
+    monkeypatch.setattr("academy.authoring.lint.suite._prove_samples", fail)
     before, tab = snapshot(lessons_dir), ana.open("hello")
     tab.append("More.")
     assert "nothing was checked" in tab.publish()

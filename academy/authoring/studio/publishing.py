@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from academy.authoring.checks.runner import Runner
+from academy.authoring.lint.runner import Runner
 from academy.authoring.studio.conflicts import conflicts_in
 from academy.authoring.studio.errors import StudioError
 from academy.authoring.studio.folders import replace_lesson, replace_pages

@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 from django.utils.translation import gettext as _
 
-from academy.authoring.checks.courses import check_course
-from academy.authoring.checks.runner import Runner
-from academy.authoring.checks.suite import check_lesson, update_replies
+from academy.authoring.lint.courses import check_course
+from academy.authoring.lint.runner import Runner
+from academy.authoring.lint.suite import check_lesson, update_replies
 from academy.authoring.studio.conflicts import MARKER
 from academy.authoring.studio.drafts import editing, put
 from academy.authoring.studio.errors import StudioError

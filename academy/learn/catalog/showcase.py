@@ -3,7 +3,7 @@
 import json
 from functools import cache
 
-from academy.content.code import code_html
+from academy.content.markdown.code import code_html
 
 SOURCE = """\
 from mcp.server import MCPServer

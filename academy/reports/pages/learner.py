@@ -18,9 +18,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from academy.accounts.roles import cohorts_visible_to, learners_visible_to, role_required
-from academy.content.code import code_html
 from academy.content.diffs import hunks_between
 from academy.content.library import Library, current_library
+from academy.content.markdown.code import code_html
 from academy.progress.attempts import attempts_at
 from academy.progress.models import Attempt
 from academy.progress.standing import standing_of, xp_by_day

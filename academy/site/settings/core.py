@@ -20,6 +20,8 @@ INSTALLED_APPS = [
     "academy.learn",
     "academy.studio",
     "academy.reports",
+    "academy.classroom",
+    "academy.ops",
     *ACCOUNT_APPS,
     "whitenoise.runserver_nostatic",
     "django.contrib.admin",

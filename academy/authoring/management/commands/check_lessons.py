@@ -14,8 +14,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.template.defaultfilters import pluralize
 
-from academy.authoring.checks.runner import Runner
-from academy.authoring.checks.suite import Selection, check_library, selected_lessons, update_replies
+from academy.authoring.lint.runner import Runner
+from academy.authoring.lint.suite import Selection, check_library, selected_lessons, update_replies
 from academy.authoring.reporting import print_in_utf8, problem_line, short_path
 from academy.content.library import Library
 from academy.content.pages import has_errors

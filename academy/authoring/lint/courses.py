@@ -1,0 +1,37 @@
+"""A course is described in every language, and can be reached."""
+
+from collections.abc import Iterator
+
+from academy.authoring.lint.links import Place, check_links
+from academy.content.courses import CourseFolder
+from academy.content.folders import page_files
+from academy.content.library import Library
+from academy.content.records import Course, Problem
+from academy.content.text import LANGUAGES
+
+
+def check_course(folder: CourseFolder, library: Library) -> Iterator[Problem]:
+    yield from folder.problems
+    course = folder.course
+    files = page_files(course.directory)
+    for language in LANGUAGES:
+        if files and language not in files:
+            message = f"The course has no translation. Add `{language}.md` beside this file."
+            yield Problem(next(iter(files.values())), 1, message, "warning")
+    for path, links in folder.links.items():
+        yield from check_links(links, Place(path, path.stem, (), course.directory), library)
+    stating = next((each for each in folder.front_matter.values() if "prerequisites" in each.entries), None)
+    for prerequisite in course.prerequisites:
+        if stating and (message := _prerequisite_fault(course, prerequisite, library)):
+            yield Problem(stating.path, stating.line("prerequisites"), message)
+
+
+def _prerequisite_fault(course: Course, prerequisite: str, library: Library) -> str:
+    # A draft of the course may have another `order` than the published one.
+    courses = (course if each.id == course.id else each for each in library.courses)
+    path = [each.id for each in sorted(courses, key=lambda each: each.order)]
+    if prerequisite not in path:
+        return f"No course with lessons has the id `{prerequisite}`. These do: {', '.join(path)}."
+    if course.id in path and path.index(prerequisite) >= path.index(course.id):
+        return f"`{prerequisite}` does not come before this course on the path. Change an `order`, or remove it."
+    return ""

@@ -1,0 +1,135 @@
+"""Samples run, and what a lesson says of them is what the SDK does."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from academy.authoring.lint.runner import Runner
+from academy.authoring.replies import Result
+from academy.authoring.samples import sample_job
+from academy.content.demos import Demo
+from academy.content.markdown.code import Info
+from academy.content.markdown.parser import line_of
+from academy.content.pages import Document
+from academy.content.records import Problem, Sample
+from academy.grading.faults import stopping_fault
+from academy.grading.wire import pair_up
+from academy.sandbox.jobs import Job, Plan
+
+_IMPORT = re.compile(r"^[ \t]*(from mcp[\w.]* import (?:\([^)]*\)|.+)|import mcp\b.*)", re.MULTILINE)
+# A module of the SDK that needs a package or a system call that the sandbox lacks is not the lesson's fault.
+_TRY_IMPORTS = """
+import json
+
+failures = {}
+for statement in STATEMENTS:
+    try:
+        exec(statement, {})
+    except ImportError as error:
+        if (error.name or "").startswith("mcp"):
+            failures[statement] = str(error).partition(" (/")[0]
+    except Exception:
+        pass
+print()
+print(json.dumps(failures))
+"""
+
+
+@dataclass
+class Findings:
+    problems: list[Problem] = field(default_factory=list)
+    # What `--update-replies` would write.
+    unprinted: list[Result] = field(default_factory=list)
+
+
+def check_samples(document: Document, runner: Runner) -> Findings:
+    """Raises SandboxUnavailableError."""
+    path = document.page.path
+    findings = Findings(list(_check_imports(document, runner)))
+    for demo in document.demos:
+        results = _run(demo, path, runner)
+        if isinstance(results, Problem):
+            findings.problems.append(results)
+            continue
+        for result in results:
+            if result.turn.claims is not None:
+                findings.problems += _check_claims(result, path)
+            elif result.turn.checked and not result.is_printed:
+                findings.problems.append(_misprint(result, path))
+                findings.unprinted.append(result)
+    return findings
+
+
+def _run(demo: Demo, path: Path, runner: Runner) -> list[Result] | Problem:
+    requests = tuple(request.text for turn in demo.turns for request in turn.requests)
+    job = sample_job(Sample(demo.code, demo.line, True, requests, role=demo.role))
+    if (lines := runner.recall(job.as_json())) is None:
+        [transcript] = runner.pool().run(job)
+        if fault := stopping_fault(transcript, demo.code):
+            cause = next((event.text for event in transcript.events if event.fatal), fault.message.en).rstrip(".")
+            fix = "Mend it, or keep only `python` after its backticks if it is a fragment."
+            return Problem(path, demo.line + (fault.line or 0), f"This sample does not run: {cause}. {fix}")
+        kind = "received" if demo.role == "server" else "output"
+        # A slow reply belongs under its own request, not under whatever was sent in the meantime.
+        asked_at = {pair.received: pair.sent.step for pair in pair_up(transcript.events) if pair.sent}
+        lines = [(asked_at.get(event, event.step), event.text) for event in transcript.events if event.kind == kind]
+        runner.remember(job.as_json(), lines)
+    results, first = [], 0
+    for turn in demo.turns:
+        steps = range(first, first := first + len(turn.requests))
+        results.append(Result(turn, [text for step, text in lines if demo.role == "script" or step in steps]))
+    return results
+
+
+def _misprint(result: Result, path: Path) -> Problem:
+    what = "reply" if result.turn.requests else "output"
+    cause = f"This is not the real {what}" if result.turn.printed else f"The {what} of this block is not printed"
+    fix = "To write it, press Write replies in the studio, or run `academy check_lessons --update-replies`."
+    message = f"{cause}. It is `{_brief(result)}`. {fix}"
+    return Problem(path, line_of(result.turn.printed or result.turn.fence), message)
+
+
+def _check_claims(result: Result, path: Path) -> Iterator[Problem]:
+    real = f"What really comes is `{_brief(result)}`."
+    for claim in result.turn.claims or ():
+        false = [quote for quote in claim.quotes if not result.bears_out(quote)]
+        if claim.correct and false:
+            message = f"The ticked option claims `{false[0]}`, which is false. {real} Mend it, or drop the backticks."
+        elif claim.correct and not claim.quotes and result.lines:
+            message = f"The ticked option has no code, so it claims that nothing comes. {real} Quote part of that."
+        elif not claim.correct and claim.quotes and not false:
+            message = f"This option is not ticked, but all of its code is true. {real} Make it claim something false."
+        else:
+            continue
+        yield Problem(path, claim.line, message)
+
+
+def _brief(result: Result) -> str:
+    text = " ".join(result.text.split())
+    return text if len(text) <= 400 else f"{text[:400]}…"
+
+
+def _check_imports(document: Document, runner: Runner) -> Iterator[Problem]:
+    """The SDK is in the sandbox and need not be on the host, so that is where imports are tried."""
+    imports = [
+        (line_of(fence) + 1 + fence.content.count("\n", 0, found.start()), found[1])
+        for fence in document.python
+        if not Info.parse(fence.info).words & {"unchecked", "run", "script"}
+        for found in _IMPORT.finditer(fence.content)
+    ]
+    if not imports:
+        return
+    source = f"STATEMENTS = {sorted({statement for _, statement in imports})!r}\n{_TRY_IMPORTS}"
+    if (failures := runner.recall(source)) is None:
+        [transcript] = runner.pool().run(Job(source, (Plan("imports"),), "script"))
+        if fault := stopping_fault(transcript):
+            yield Problem(document.page.path, imports[0][0], f"The imports could not be tried. {fault.message.en}")
+            return
+        output = "".join(event.text for event in transcript.events if event.kind == "output")
+        runner.remember(source, failures := json.loads(output.splitlines()[-1]))
+    for line, statement in imports:
+        if statement in failures:
+            fix = "Mend it, or mark the block `python unchecked` if it is wrong on purpose."
+            yield Problem(document.page.path, line, f"The SDK refuses this import: {failures[statement]}. {fix}")

@@ -1,0 +1,1 @@
+"""The pages where admins and instructors manage people and cohorts."""

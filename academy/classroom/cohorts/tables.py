@@ -1,0 +1,81 @@
+"""The list of cohorts, a cohort's roster, and the preview of an import."""
+
+from operator import attrgetter
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from academy.accounts.cohorts import PlannedEntry, may_reset_password
+from academy.accounts.models import Cohort, Enrolment
+from academy.reports import cells
+from academy.reports.markup import markup
+from academy.reports.tables import Column, Table, number
+
+_PER_PAGE = 50
+
+
+def cohort_table(cohorts: QuerySet[Cohort]) -> Table[Cohort]:
+    def html(cohort: Cohort) -> SafeString:
+        badges = mark_safe(render_to_string("classroom/cohorts/_badges.html", {"cohort": cohort}))
+        return markup("{} {}", cells.link(reverse("cohort", args=[cohort.pk]), cohort.name), badges)
+
+    columns: list[Column[Cohort]] = [
+        Column(_("Name"), attrgetter("name"), html),
+        Column(_("Members"), lambda cohort: hasattr(cohort, "membership"), on_screen=False),
+        Column(_("Lives off"), lambda cohort: not cohort.lives_enabled, on_screen=False),
+        Column(_("Closed to joining"), lambda cohort: not cohort.is_open, on_screen=False),
+        number(_("Learners"), attrgetter("size")),
+        Column(_("Instructors"), lambda cohort: ", ".join(each.name for each in cohort.instructors.all()) or None),
+    ]
+    # A join would count every cohort's learners before it cut a page.
+    size = Enrolment.objects.filter(cohort=OuterRef("pk")).values("cohort").annotate(size=Count("pk")).values("size")
+    rows = cohorts.annotate(size=Coalesce(Subquery(size), 0)).select_related("membership").order_by("name", "pk")
+    return Table("cohorts", _("Cohorts"), columns, rows.prefetch_related("instructors"), _PER_PAGE)
+
+
+def roster_table(request: HttpRequest, cohort: Cohort) -> Table[Enrolment]:
+    def actions(enrolment: Enrolment) -> SafeString:
+        context = {"cohort": cohort, "learner": enrolment.user, "may_reset": may_reset_password(enrolment)}
+        template = "classroom/cohorts/_learner_actions.html"
+        return mark_safe(render_to_string(template, context | {"csrf_token": get_token(request)}))
+
+    columns: list[Column[Enrolment]] = [
+        *cells.learner_columns(attrgetter("user")),
+        cells.last_seen_column(attrgetter("user")),
+        Column(
+            _("Way in"),
+            lambda enrolment: enrolment.get_origin_display(),
+            actions,
+            heading=markup('<span class="visually-hidden">{}</span>', _("Actions")),
+        ),
+    ]
+    rows = cohort.enrolments.select_related("user").order_by("user__display_name", "user__email", "pk")
+    return Table("roster", _("Learners"), columns, rows, _PER_PAGE)
+
+
+def import_table(planned: list[PlannedEntry]) -> Table[PlannedEntry]:
+    outcomes = {
+        "create": (_("New account and link"), "success"),
+        "add": (_("Added with their own account"), "info"),
+        "enrolled": (_("Already in the cohort"), ""),
+        "staff": (_("Staff: left out"), "warning"),
+    }
+
+    def name(item: PlannedEntry) -> SafeString:
+        return cells.noted(item.entry.name or item.entry.email, item.entry.name and item.entry.email)
+
+    columns: list[Column[PlannedEntry]] = [
+        Column(_("Name"), attrgetter("entry.name"), name),
+        Column(_("Email"), attrgetter("entry.email"), on_screen=False),
+        Column(
+            _("What happens"), lambda item: outcomes[item.outcome][0], lambda item: cells.badge(*outcomes[item.outcome])
+        ),
+        number(_("Line"), attrgetter("entry.line")),
+    ]
+    return Table("import", _("Learners"), columns, planned)

@@ -1,0 +1,98 @@
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from academy.accounts import cohorts
+from academy.accounts.models import Cohort
+from academy.accounts.roles import cohorts_visible_to, current_user, is_admin, role_required
+from academy.classroom.cohorts.forms import AdminCohortForm, AssignmentForm, CohortForm, NewCohortForm
+from academy.classroom.cohorts.lookup import cohort_or_404
+from academy.classroom.cohorts.tables import cohort_table, roster_table
+from academy.content.library import current_library
+from academy.reports.exports import page_or_export
+from academy.site.origin import origin_of
+
+
+@role_required("instructor")
+@require_http_methods(["GET", "HEAD", "POST"])
+def cohort_list(request: HttpRequest) -> HttpResponseBase:
+    user = current_user(request)
+    form = NewCohortForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with transaction.atomic():
+            cohort = Cohort.objects.create(name=form.cleaned_data["name"])
+            cohort.instructors.add(user)
+        return redirect("cohort", cohort.pk)
+    visible = cohorts_visible_to(user)
+    context = {"form": form, "cohorts": visible}
+    return page_or_export(request, "classroom/cohorts/list.html", context, cohort_table(visible))
+
+
+@role_required("instructor")
+@require_safe
+def cohort_detail(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
+    return _render_cohort(request, cohort_or_404(request, cohort_id), AssignmentForm())
+
+
+@role_required("instructor")
+@require_POST
+def assign(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
+    cohort = cohort_or_404(request, cohort_id)
+    form = AssignmentForm(request.POST)
+    if not form.is_valid():
+        return _render_cohort(request, cohort, form)
+    cohort.assignments.update_or_create(course_id=form.cleaned_data["course_id"], defaults=form.cleaned_data)
+    messages.success(request, _("The course is assigned. Learners see it on their home page."))
+    return redirect("cohort", cohort.pk)
+
+
+@role_required("instructor")
+@require_POST
+def unassign(request: HttpRequest, cohort_id: int, assignment_id: int) -> HttpResponse:
+    cohort_or_404(request, cohort_id).assignments.filter(pk=assignment_id).delete()
+    return redirect("cohort", cohort_id)
+
+
+@role_required("instructor")
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit(request: HttpRequest, cohort_id: int) -> HttpResponse:
+    cohort = cohort_or_404(request, cohort_id)
+    form_class = AdminCohortForm if is_admin(request.user) else CohortForm
+    form = form_class(cohort, request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "classroom/cohorts/settings.html", {"cohort": cohort, "form": form})
+    form.save()
+    messages.success(request, _("The cohort’s settings have been saved."))
+    return redirect("cohort", cohort.pk)
+
+
+@role_required("instructor")
+@require_POST
+def replace_code(request: HttpRequest, cohort_id: int) -> HttpResponse:
+    cohorts.replace_join_code(cohort_or_404(request, cohort_id))
+    messages.success(request, _("The old code and link no longer work."))
+    return redirect("cohort", cohort_id)
+
+
+@role_required("instructor")
+@require_POST
+def delete(request: HttpRequest, cohort_id: int) -> HttpResponse:
+    cohort_or_404(request, cohort_id).delete()
+    messages.success(request, _("The cohort is deleted. Its learners keep their accounts and their progress."))
+    return redirect("cohorts")
+
+
+def _render_cohort(request: HttpRequest, cohort: Cohort, form: AssignmentForm) -> HttpResponseBase:
+    library = current_library()
+    context = {
+        "cohort": cohort,
+        "form": form,
+        "join_url": origin_of(request) + reverse("join_cohort", args=[cohort.printed_code]),
+        "assignments": [(item, library.course(item.course_id)) for item in cohort.assignments.all()],
+        "size": cohort.enrolments.count(),
+    }
+    return page_or_export(request, "classroom/cohorts/detail.html", context, roster_table(request, cohort))

@@ -1,0 +1,110 @@
+from django.contrib import messages
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from academy.accounts import grants, links
+from academy.accounts.models import Enrolment, Membership, SignInLink, User
+from academy.accounts.roles import learners, role_required
+from academy.classroom.cohorts.slips import slip_for
+from academy.classroom.people.forms import ROLE_NAMES, GrantForm, RoleForm, SearchForm
+from academy.classroom.people.tables import people_table
+from academy.reports.exports import page_or_export
+from academy.reports.searching import matching
+
+
+@role_required("admin")
+@require_safe
+def people(request: HttpRequest) -> HttpResponseBase:
+    return _render_people(request, GrantForm())
+
+
+@role_required("admin")
+@require_POST
+def grant(request: HttpRequest) -> HttpResponseBase:
+    form = GrantForm(request.POST)
+    if not form.is_valid():
+        return _render_people(request, form)
+    granted = grants.grant_role(**form.cleaned_data, now=timezone.now())
+    if granted.locked_out:
+        messages.warning(request, _("The role is granted and the old password has ended. Give them the link below."))
+    else:
+        messages.success(request, _("The role is granted. The link below lets them choose a password."))
+    return redirect("person", granted.user.pk)
+
+
+@never_cache
+@role_required("admin")
+@require_safe
+def person(request: HttpRequest, user_id: int) -> HttpResponse:
+    account = _account_or_404(user_id)
+    link = SignInLink.objects.filter(user=account).first()
+    context = {
+        "person": account,
+        "roles": [(role, ROLE_NAMES[role]) for role in grants.roles_of(account)],
+        "form": GrantForm(initial={"email": account.email}),
+        "enrolments": account.enrolments.select_related("cohort__membership"),
+        "slip": slip_for(request, link) if link and links.is_usable(link, now=timezone.now()) else None,
+    }
+    return render(request, "classroom/people/person.html", context)
+
+
+@role_required("admin")
+@require_POST
+def revoke(request: HttpRequest, user_id: int) -> HttpResponse:
+    account = _account_or_404(user_id)
+    form = RoleForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, _("There is no such role."))
+    elif form.cleaned_data["role"] == "admin" and account == request.user:
+        # This also keeps the site from being left with no admin.
+        messages.error(request, _("Only another admin can remove your admin role."))
+    else:
+        grants.revoke_role(account, form.cleaned_data["role"])
+        messages.success(request, _("The role is removed."))
+    return redirect("person", user_id)
+
+
+@role_required("admin")
+@require_POST
+def set_membership(request: HttpRequest, user_id: int) -> HttpResponse:
+    account = _account_or_404(user_id)
+    if request.POST.get("member") == "yes":
+        Membership.objects.get_or_create(user=account)
+    else:
+        Membership.objects.filter(user=account).delete()
+    return redirect("person", user_id)
+
+
+@role_required("admin")
+@require_POST
+def issue_link(request: HttpRequest, user_id: int) -> HttpResponse:
+    links.issue_link(_account_or_404(user_id), now=timezone.now())
+    return redirect("person", user_id)
+
+
+def _account_or_404(user_id: int) -> User:
+    return get_object_or_404(User, pk=user_id, is_guest=False)
+
+
+def _render_people(request: HttpRequest, form: GrantForm) -> HttpResponseBase:
+    search = SearchForm(request.GET)
+    found = _accounts(search.cleaned_data["q"], search.cleaned_data["show"]) if search.is_valid() else None
+    tables = [] if found is None else [people_table(found)]
+    return page_or_export(request, "classroom/people/list.html", {"form": form, "search": search}, *tables)
+
+
+def _accounts(query: str, show: str) -> QuerySet[User]:
+    in_member_cohort = Enrolment.objects.filter(user=OuterRef("pk"), cohort__membership__isnull=False)
+    accounts = matching(User.objects.filter(is_guest=False), query).annotate(
+        member=Exists(Membership.objects.filter(user=OuterRef("pk"))) | Exists(in_member_cohort)
+    )
+    if show == "staff":
+        accounts = accounts.exclude(pk__in=learners())
+    elif show == "members":
+        accounts = accounts.filter(member=True)
+    return accounts.order_by("-is_superuser", "-is_instructor", "-is_author", "email")

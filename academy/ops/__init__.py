@@ -1,0 +1,1 @@
+"""Running a site: serving, preparing, checking and backing up. Nothing imports this package."""

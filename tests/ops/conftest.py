@@ -1,0 +1,1 @@
+from tests.tutor.fixtures import model  # noqa: F401
