@@ -25,8 +25,8 @@ def site_environment(data_dir: Path, **variables: str) -> dict[str, str]:
     return kept | {"ACADEMY_DATA_DIR": str(data_dir)} | variables
 
 
-def academy(*arguments: object, env: dict[str, str]) -> subprocess.CompletedProcess[str]:
-    command = [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
+def academy(*arguments: object, env: dict[str, str], root: Path = ROOT) -> subprocess.CompletedProcess[str]:
+    command = [sys.executable, str(root / "manage.py"), *map(str, arguments)]
     return subprocess.run(command, env=env, capture_output=True, text=True, timeout=_START_SECONDS, check=False)
 
 
@@ -54,10 +54,11 @@ class Node:
 
 
 @contextlib.contextmanager
-def serving(env: dict[str, str], log: Path, *, wait: bool = True) -> Iterator[Node]:
+def serving(env: dict[str, str], log: Path, *, wait: bool = True, root: Path = ROOT) -> Iterator[Node]:
+    """`root` is the checkout whose code is served."""
     port = free_port()
     with log.open("wb") as output:
-        command = [sys.executable, str(ROOT / "manage.py"), "serve", "--port", str(port)]
+        command = [sys.executable, str(root / "manage.py"), "serve", "--port", str(port)]
         process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
     node = Node(f"http://127.0.0.1:{port}", process, log)
     try:
