@@ -6,7 +6,6 @@ from pathlib import Path
 from django.conf import settings
 from django.core.cache import cache
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
 from django.core.management.base import CommandError
 from redis import RedisError
 
@@ -36,6 +35,4 @@ def prepare_to_serve(progress: _Progress) -> Path:
     except RedisError as error:
         raise ImproperlyConfigured(f"The Redis server of REDIS_URL cannot be used: {error}") from None
     database.ensure_migrated(progress)
-    # Otherwise the first report after an upgrade would have to wait for it.
-    call_command("recount", resume=True, verbosity=0)
     return prepare_cache(progress)

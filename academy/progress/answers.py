@@ -10,8 +10,7 @@ from academy.content.records import Lesson
 from academy.progress.cards import schedule
 from academy.progress.models import Answer
 from academy.progress.rewards import Reason, complete, day_of, reward
-from academy.progress.storage import storable
-from academy.progress.summaries.keeping import summarised
+from academy.progress.storage import locked, storable
 
 _MAX_GAP_CHARACTERS = 500
 
@@ -34,7 +33,7 @@ def answer_question(
 ) -> AnswerOutcome:
     """Mark and record an answer given in the lesson. Raises InvalidAnswerError, having stored nothing."""
     marking = question.mark(answer)
-    with summarised(user, lesson_id=lesson.id):
+    with locked(user):
         if latest_answers(user, lesson).get(question.id) == _chosen(question, answer):
             # A double click. The lesson may still have lost its other questions since the first one.
             xp = complete_by_questions(user, lesson, language=language, now=now) if marking.correct else 0
@@ -54,7 +53,7 @@ def latest_answers(user: User, lesson: Lesson) -> dict[str, tuple[str, ...]]:
 
 def mark_read(user: User, lesson: Lesson, *, language: str, now: datetime) -> int:
     """Complete a lesson that has nothing to pass or answer, and return the XP paid."""
-    with summarised(user, lesson_id=lesson.id):
+    with locked(user):
         if not _nothing_left(user, lesson, language):
             raise NotReadableError
         return complete_by_questions(user, lesson, language=language, now=now)

@@ -17,8 +17,7 @@ from academy.progress.drafts import MAX_DRAFT_CHARACTERS, SavedDraft, current_dr
 from academy.progress.lives import Lives, NoLivesError, lives_of, take_life
 from academy.progress.models import Attempt, AttemptDetail
 from academy.progress.rewards import day_of, reward_pass
-from academy.progress.storage import storable, storable_json
-from academy.progress.summaries.keeping import summarised
+from academy.progress.storage import locked, storable, storable_json
 
 # The same code sent twice within this time is one submission, even if the first already has its verdict.
 _AT_ONCE = timedelta(seconds=1)
@@ -87,7 +86,7 @@ def check_attempt(
     if verdict.status == "unavailable":
         return CheckOutcome(verdict, None, 0, lives, draft)
 
-    with summarised(user, lesson_id=lesson.id):
+    with locked(user):
         attempt, xp = twins.first(), 0
         if attempt is None:
             attempt = Attempt(

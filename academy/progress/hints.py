@@ -6,7 +6,7 @@ from academy.accounts.models import User
 from academy.content.records import Lesson
 from academy.progress.attempts import attempts_at, has_passed
 from academy.progress.models import HintUse, SolutionReveal
-from academy.progress.summaries.keeping import summarised
+from academy.progress.storage import locked
 
 FAILURES_BEFORE_SOLUTION = 3
 
@@ -21,7 +21,7 @@ def hints_taken(user: User, lesson: Lesson) -> int:
 
 def take_hint(user: User, lesson: Lesson, *, now: datetime, number: int | None = None) -> int:
     """Open the next hint, and return how many are open. With the `number` wanted, a double click opens only one."""
-    with summarised(user, lesson_id=lesson.id):
+    with locked(user):
         taken = hints_taken(user, lesson)
         if taken == hint_count(lesson) or (number is not None and number <= taken):
             return taken
@@ -51,7 +51,7 @@ def may_see_solution(user: User, lesson: Lesson) -> bool:
 
 def reveal_solution(user: User, lesson: Lesson, *, now: datetime) -> str:
     """Return the solution's code. Looking at it after a pass is free, and is not recorded."""
-    with summarised(user, lesson_id=lesson.id):
+    with locked(user):
         if lesson.exercise is None or not may_see_solution(user, lesson):
             raise SolutionLockedError
         if not has_passed(user, lesson.id):

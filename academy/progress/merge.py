@@ -24,7 +24,7 @@ from academy.progress.models import (
     XpAward,
 )
 from academy.progress.standing import xp_by_day
-from academy.progress.summaries.keeping import summarised
+from academy.progress.storage import locked
 
 _Row = TypeVar("_Row", bound=models.Model)
 
@@ -33,7 +33,7 @@ def merge_progress(guest: User, account: User) -> None:
     """Leave the guest with no progress, and the account with both histories. A second call changes nothing."""
     if guest.pk == account.pk:
         return
-    with summarised(guest, account):
+    with locked(guest, account):
         _merge_attempts(guest, account)
         _keep_earlier(XpAward, guest, account, "lesson_id", "reason", "item")
         _keep_earlier(Completion, guest, account, "lesson_id")

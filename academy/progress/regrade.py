@@ -15,8 +15,7 @@ from academy.progress.attempts import attempts_at, renumber_attempts
 from academy.progress.lives import restore_lives
 from academy.progress.models import Attempt, AttemptDetail, RegradedSource
 from academy.progress.rewards import reward_pass
-from academy.progress.storage import LearnerGoneError, storable_json
-from academy.progress.summaries.keeping import summarised
+from academy.progress.storage import LearnerGoneError, locked, storable_json
 
 
 @dataclass(frozen=True)
@@ -101,10 +100,9 @@ def _regrade(
     grants = []
     for user in list(owed):
         try:
-            with transaction.atomic():
-                with summarised(user, lesson_id=lesson.id):
-                    if results := dict(missed_ids.filter(user=user)):
-                        grants.append(_grant(user, lesson, results, now))
+            with locked(user):
+                if results := dict(missed_ids.filter(user=user)):
+                    grants.append(_grant(user, lesson, results, now))
                 # A preview is the real thing undone, so the two cannot disagree.
                 transaction.set_rollback(not apply)
         except LearnerGoneError:

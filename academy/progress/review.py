@@ -15,7 +15,7 @@ from academy.progress.cards import card_for, schedule
 from academy.progress.lives import lives_of, restore_lives
 from academy.progress.models import ReviewCard
 from academy.progress.rewards import Reason, day_of, reward
-from academy.progress.summaries.keeping import summarised
+from academy.progress.storage import locked
 
 _FRESH_IN_MIND = timedelta(minutes=5)
 
@@ -81,7 +81,7 @@ def answer_review(
     An answer whose `turn` has been taken is a replay: it is marked, and changes nothing.
     """
     marking = question.mark(answer)
-    with summarised(user, lesson_id=lesson.id):
+    with locked(user):
         card = card_for(user, lesson.id, question.id)
         if card and turn != card.turn:
             return AnswerOutcome(marking)

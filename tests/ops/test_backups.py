@@ -74,7 +74,6 @@ def test_every_field_of_every_table_survives_the_round_trip(tmp_path):
     release = shutil.copy(LESSONS.with_name("releases") / "1.0.0.sqlite3", tmp_path)
     rows.upgrade_file(release)
     rows.import_database(release)
-    call_command("recount", resume=True)
     before = everything()
     call_command("backup", tmp_path / "full.zip")
     call_command("flush", interactive=False)

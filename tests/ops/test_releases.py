@@ -9,16 +9,11 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 from django.conf import global_settings
-from django.core.management import call_command
 from django.urls import reverse
-from django.utils import timezone
 
 from academy.accounts.models import User
-from academy.content.library import current_library
 from academy.ops.backups import rows
 from academy.progress.models import Attempt
-from academy.reports.figures.health import health_of
-from academy.reports.scope import Scope
 from scripts.lib.visitors import PASSWORD
 
 RELEASES = sorted((Path(__file__).parents[1] / "fixtures" / "releases").glob("*.sqlite3"))
@@ -50,11 +45,6 @@ def test_an_old_database_migrates_and_opens_whole(release, tmp_path, client, set
         (True, True),
         (False, False),
     }
-
-    call_command("recount", resume=True)
-    passed = set(learner.attempts.filter(passed=True).values_list("lesson_id", flat=True))
-    health = health_of(Scope(User(is_superuser=True), current_library(), timezone.now()), list(passed))
-    assert {each.passed.part for each in health.values()} == {1}
 
     assert client.login(email=learner.email, password=PASSWORD)
     pages = [reverse(name) for name in ("me", "review", "my_attempts")]

@@ -2,7 +2,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 from django.utils import timezone
@@ -40,4 +39,3 @@ class Command(BaseCommand):
         self.stdout.write(f"Restored {file}. What was here before is in {previous}")
         if secret.stored_key() != old_key:
             self.stdout.write("The secret key changed: restart any server that is running.")
-        call_command("recount", resume=True, verbosity=0, stdout=self.stdout)
