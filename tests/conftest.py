@@ -8,6 +8,8 @@ from django.contrib.auth import get_user_model
 from django.core.cache import cache
 from django.utils import translation
 
+pytest_plugins = ["tests.fast"]
+
 PASSWORD = "correct-horse-battery"
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _REPORT_CSP_VIOLATIONS = """

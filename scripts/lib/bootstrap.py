@@ -24,7 +24,7 @@ _BROWSERS = (
     "C:/Program Files/Google/Chrome/Application/chrome.exe",
 )
 _TICK_SECONDS = 10
-_USAGE = "usage: scripts/setup [--dev] | scripts/start [--host H] [--port N] | scripts/test [PYTEST ARGUMENTS]"
+_USAGE = "usage: scripts/setup [--dev] | scripts/start [--host H] [--port N] | scripts/test [--fast] [PYTEST OPTIONS]"
 
 
 def _say(message: str) -> None:
@@ -145,8 +145,9 @@ def main(arguments: list[str]) -> None:
             _become(PYTHON, "manage.py", "serve", *options)
         case ["test", *options]:
             _install("dev")
-            _build_runtime()
-            _ensure_browser()
+            if "--fast" not in options:
+                _build_runtime()
+                _ensure_browser()
             # Each worker has a browser and sandboxes of its own. A later `-n 0` runs the tests in one process.
             _become(PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile", *options)
         case _:
