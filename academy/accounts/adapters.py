@@ -20,7 +20,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from academy.accounts.addresses import client_address
+from academy.accounts.client_address import client_address
 from academy.accounts.guests import adopt_browser_time_zone
 from academy.accounts.middleware import hidden_guest
 from academy.accounts.models import User

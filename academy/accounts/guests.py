@@ -11,7 +11,7 @@ from django.middleware.csrf import rotate_token
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from academy.accounts.addresses import client_address
+from academy.accounts.client_address import client_address
 from academy.accounts.deletion import delete_users
 from academy.accounts.models import User
 from academy.accounts.time_zones import browser_time_zone

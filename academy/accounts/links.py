@@ -5,11 +5,13 @@ import secrets
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from academy.accounts import codes
 from academy.accounts.models import Enrolment, SignInLink, User
+from academy.site.origin import origin_of
 
 LIFETIME = timedelta(days=14)
 
@@ -34,6 +36,10 @@ def code_of(link: SignInLink) -> str:
 
 def path_of(link: SignInLink) -> str:
     return reverse("account_link", args=[codes.grouped(code_of(link))])
+
+
+def url_of(request: HttpRequest, link: SignInLink) -> str:
+    return origin_of(request) + path_of(link)
 
 
 def is_usable(link: SignInLink, *, now: datetime) -> bool:

@@ -1,5 +1,6 @@
 """The learner's routes that have no language prefix."""
 
+from allauth.urls import build_provider_urlpatterns
 from django.urls import include, path
 
 from academy.learn.catalog import views as catalog
@@ -13,6 +14,7 @@ urlpatterns = [
     path("robots.txt", robots, name="robots"),
     path("service-worker.js", service_worker, name="service_worker"),
     path("media/lessons/<str:lesson_id>/<path:path>", image, name="lesson_image"),
-    path("", include("academy.learn.account.root_urls")),
+    # A sign-in provider is told one callback address.
+    path("accounts/", include(build_provider_urlpatterns())),
     path("", include("academy.learn.workbench.root_urls")),
 ]

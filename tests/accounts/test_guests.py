@@ -8,7 +8,7 @@ from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from academy.accounts.addresses import client_address
+from academy.accounts.client_address import client_address
 from academy.accounts.guests import TooManyGuestsError, ensure_learner
 from academy.accounts.middleware import LearnerMiddleware
 from academy.accounts.models import User

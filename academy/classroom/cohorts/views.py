@@ -1,20 +1,29 @@
+"""An instructor's cohorts: their settings, assignments, learners and sign-in links."""
+
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from academy.accounts import cohorts
+from academy.accounts import cohorts, links
 from academy.accounts.models import Cohort
 from academy.accounts.roles import cohorts_visible_to, current_user, is_admin, role_required
 from academy.classroom.cohorts.forms import AdminCohortForm, AssignmentForm, CohortForm, NewCohortForm
-from academy.classroom.cohorts.lookup import cohort_or_404
 from academy.classroom.cohorts.tables import cohort_table, roster_table
 from academy.content.library import current_library
 from academy.reports.exports import page_or_export
 from academy.site.origin import origin_of
+
+
+def cohort_or_404(request: HttpRequest, cohort_id: int) -> Cohort:
+    """Another instructor's cohort looks the same as one that does not exist."""
+    return get_object_or_404(cohorts_visible_to(request.user), pk=cohort_id)
 
 
 @role_required("instructor")
@@ -84,6 +93,40 @@ def delete(request: HttpRequest, cohort_id: int) -> HttpResponse:
     cohort_or_404(request, cohort_id).delete()
     messages.success(request, _("The cohort is deleted. Its learners keep their accounts and their progress."))
     return redirect("cohorts")
+
+
+@never_cache
+@role_required("instructor")
+@require_http_methods(["GET", "HEAD", "POST"])
+def print_links(request: HttpRequest, cohort_id: int) -> HttpResponse:
+    cohort, now = cohort_or_404(request, cohort_id), timezone.now()
+    if request.method == "POST":
+        cohorts.renew_links(cohort, now=now)
+        messages.success(request, _("Every learner who can have a link and has never signed in now has one."))
+        return redirect("cohort_links", cohort.pk)
+    unused = cohorts.unused_links(cohort, now=now)
+    if only := request.GET.get("learner"):
+        unused = [link for link in unused if str(link.user_id) == only]
+    context = {"cohort": cohort, "links": [(link, links.url_of(request, link)) for link in unused], "only": only}
+    return render(request, "classroom/cohorts/links.html", context)
+
+
+@role_required("instructor")
+@require_POST
+def reset_password(request: HttpRequest, cohort_id: int, user_id: int) -> HttpResponse:
+    enrolment = get_object_or_404(cohort_or_404(request, cohort_id).enrolments, user__pk=user_id)
+    if not cohorts.may_reset_password(enrolment):
+        raise PermissionDenied
+    links.issue_link(enrolment.user, now=timezone.now(), enrolment=enrolment)
+    return redirect(reverse("cohort_links", args=[cohort_id], query={"learner": user_id}))
+
+
+@role_required("instructor")
+@require_POST
+def remove(request: HttpRequest, cohort_id: int, user_id: int) -> HttpResponse:
+    cohort_or_404(request, cohort_id).enrolments.filter(user__pk=user_id).delete()
+    messages.success(request, _("The learner has left the cohort, and keeps their account and their progress."))
+    return redirect("cohort", cohort_id)
 
 
 def _render_cohort(request: HttpRequest, cohort: Cohort, form: AssignmentForm) -> HttpResponseBase:

@@ -10,7 +10,6 @@ from django.views.decorators.http import require_POST, require_safe
 from academy.accounts import grants, links
 from academy.accounts.models import Enrolment, Membership, SignInLink, User
 from academy.accounts.roles import learners, role_required
-from academy.classroom.cohorts.slips import slip_for
 from academy.classroom.people.forms import ROLE_NAMES, GrantForm, RoleForm, SearchForm
 from academy.classroom.people.tables import people_table
 from academy.reports.exports import page_or_export
@@ -48,8 +47,9 @@ def person(request: HttpRequest, user_id: int) -> HttpResponse:
         "roles": [(role, ROLE_NAMES[role]) for role in grants.roles_of(account)],
         "form": GrantForm(initial={"email": account.email}),
         "enrolments": account.enrolments.select_related("cohort__membership"),
-        "slip": slip_for(request, link) if link and links.is_usable(link, now=timezone.now()) else None,
     }
+    if link and links.is_usable(link, now=timezone.now()):
+        context |= {"link": link, "link_url": links.url_of(request, link)}
     return render(request, "classroom/people/person.html", context)
 
 

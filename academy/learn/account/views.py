@@ -1,4 +1,4 @@
-"""A learner's settings, and taking or deleting their data."""
+"""A learner's settings and data: editing, exporting, merging a guest's into an account, and deleting."""
 
 from allauth.account import views as allauth_views
 from django.conf import settings
@@ -6,23 +6,27 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
+from academy.accounts import guests
 from academy.accounts.grants import is_last_admin
-from academy.accounts.guests import forget
+from academy.accounts.models import User
 from academy.accounts.roles import account_required, current_user
-from academy.learn.account.actions import export_everything
-from academy.learn.account.entrance import page_with_form
+from academy.accounts.waiting import waiting_guest
+from academy.learn.account.actions import export_everything, merge_guest
 from academy.learn.account.forms import DeleteAccountForm, SettingsForm
+from academy.progress.standing import completed_lesson_ids, standing_of
 from academy.site import ratelimit
 
 
 @never_cache
 @login_required
-@page_with_form
+@require_http_methods(["GET", "HEAD", "POST"])
 def edit_settings(request: HttpRequest) -> HttpResponse:
     user = current_user(request)
     form = SettingsForm(user, request.POST if request.method == "POST" else None)
@@ -64,13 +68,57 @@ def export_data(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @account_required
-@page_with_form
+@require_http_methods(["GET", "HEAD", "POST"])
 def delete_account(request: HttpRequest) -> HttpResponse:
     user = current_user(request)
     form = DeleteAccountForm(user, request.POST if request.method == "POST" else None)
     last_admin = is_last_admin(user)
     if last_admin or not form.is_valid():
         return render(request, "learn/account/delete.html", {"form": form, "last_admin": last_admin})
-    forget(request, user)
+    guests.forget(request, user)
     messages.success(request, _("Your account and all your work have been deleted."))
     return redirect("catalog")
+
+
+@never_cache
+@account_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def merge(request: HttpRequest) -> HttpResponse:
+    guest = waiting_guest(request)
+    choice = request.POST.get("choice")
+    if guest and choice == "merge":
+        merge_guest(guest, current_user(request))
+        messages.success(request, _("The guest’s progress is now part of your account."))
+    elif guest and choice == "discard":
+        guest.delete()
+    elif guest:
+        return render(request, "learn/account/merge.html", {"work": _work_of(guest), "next": _next_url(request)})
+    return redirect(_next_url(request))
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def start_fresh(request: HttpRequest) -> HttpResponse:
+    guest = request.user
+    if not (guest.is_authenticated and guest.is_guest):
+        return redirect(_next_url(request))
+    if request.method != "POST":
+        return render(request, "learn/account/start_fresh.html", {"work": _work_of(guest), "next": _next_url(request)})
+    guests.forget(request, guest)
+    messages.success(request, _("The guest’s progress has been deleted. You are starting fresh."))
+    return redirect(_next_url(request))
+
+
+def _work_of(guest: User) -> dict[str, int]:
+    return {
+        "xp": standing_of(guest, timezone.now()).xp,
+        "lessons": len(completed_lesson_ids(guest)),
+        "drafts": guest.drafts.count(),
+    }
+
+
+def _next_url(request: HttpRequest) -> str:
+    url = request.POST.get("next") or request.GET.get("next", "")
+    # redirect() would take anything without a slash for the name of a route.
+    is_safe = "/" in url and url_has_allowed_host_and_scheme(url, {request.get_host()}, request.is_secure())
+    return url if is_safe else reverse("catalog")

@@ -1,1 +1,1 @@
-"""Joining a cohort, and the courses that it assigns."""
+"""Joining and leaving a cohort."""

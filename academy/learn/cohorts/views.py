@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from academy.accounts import codes, cohorts
-from academy.accounts.addresses import client_address
+from academy.accounts.client_address import client_address
 from academy.accounts.models import Enrolment
 from academy.accounts.roles import account_required, current_user, has_account
 from academy.site import ratelimit

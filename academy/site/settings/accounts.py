@@ -35,7 +35,7 @@ EMAIL_USE_TLS = _smtp_security == "starttls"
 EMAIL_USE_SSL = _smtp_security == "tls"
 
 ACCOUNT_ADAPTER = "academy.accounts.adapters.AccountAdapter"
-ACCOUNT_SIGNUP_FORM_CLASS = "academy.accounts.signup.SignupFields"
+ACCOUNT_SIGNUP_FORM_CLASS = "academy.accounts.signup_form.SignupFields"
 ACCOUNT_FORMS = {"add_email": "academy.accounts.forms.ChangeEmailForm"}
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}

@@ -31,7 +31,7 @@ def confirm(teacher, text=ROSTER):
 
 
 def printed(teacher):
-    return {slip.link.user.email: slip.url for slip in teacher.get(url("links")).context["slips"]}
+    return {link.user.email: address for link, address in teacher.get(url("links")).context["links"]}
 
 
 def test_a_roster_is_previewed_imported_and_its_links_sign_learners_in(client, cohort, teacher):
@@ -109,17 +109,17 @@ def test_a_learner_who_joins_can_have_their_password_reset_but_staff_cannot(clie
     for user in (learner, admin):
         browser_of(user).post(f"/en/join/{cohort.join_code}/")
     assert teacher.post(url("reset_password", admin.pk)).status_code == 403
-    (slip,) = teacher.post(url("reset_password", learner.pk), follow=True).context["slips"]
-    client.post(slip.url, {"password": NEW_PASSWORD})
+    [(_, address)] = teacher.post(url("reset_password", learner.pk), follow=True).context["links"]
+    client.post(address, {"password": NEW_PASSWORD})
     assert signed_in_as(client) == learner
 
 
 def test_an_instructors_link_ends_when_the_learner_becomes_staff_or_is_removed(client, teacher):
     confirm(teacher)
-    slips = printed(teacher)
+    sheet = printed(teacher)
     User.objects.filter(email="ana@example.com").update(is_author=True)
     teacher.post(url("remove_learner", User.objects.get(email="jose@example.com").pk))
-    assert [client.get(address).status_code for address in slips.values()] == [410, 410]
+    assert [client.get(address).status_code for address in sheet.values()] == [410, 410]
     assert not printed(teacher)
 
 

@@ -28,7 +28,7 @@ def test_a_signed_out_htmx_request_gets_no_page_to_swap_in(client, db):
 
 def test_an_admin_grants_a_role_and_gets_its_link(client, admin):
     page = browser_of(admin).post(reverse("people_grant"), {"email": "eva@example.com", "role": "author"}, follow=True)
-    client.post(page.context["slip"].url, {"password": NEW_PASSWORD})
+    client.post(page.context["link_url"], {"password": NEW_PASSWORD})
     assert roles_of(signed_in_as(client)) == ["author"]
 
 

@@ -126,7 +126,7 @@ def test_a_class_gets_in_from_a_roster_with_no_mail(page, new_context, assert_ac
     page.get_by_role("button", name="Import this roster").click()
 
     pupil = new_context().new_page()
-    pupil.goto(page.locator(".slips .long-link").inner_text())
+    pupil.goto(page.locator(".link-sheet .long-link").inner_text())
     pupil.get_by_label("New password").fill(PASSWORD)
     pupil.get_by_role("button", name="Save and sign in").click()
     expect(pupil.get_by_role("region", name="Assigned to you")).to_contain_text("The basics")

@@ -4,7 +4,7 @@ import pytest
 
 from academy.accounts.models import Cohort
 from academy.content.library import current_library
-from academy.learn.cohorts.assignments import assigned_courses
+from academy.learn.templatetags.cohorts import assigned_courses
 from tests.accounts.support import browser_of, finish, sign_up
 
 
