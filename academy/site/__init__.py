@@ -1,1 +1,1 @@
-"""Settings, root URLs, security headers and health."""
+"""Settings, root URLs, middleware and rate limits. It imports no other package of the project."""

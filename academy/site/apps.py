@@ -6,7 +6,6 @@ from pathlib import Path
 from django.apps import AppConfig
 from django.conf import settings
 
-from academy.sandbox import shared
 from academy.site import catalogues
 
 
@@ -15,9 +14,6 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         _compile_catalogues()
-        shared.configure(
-            cache_dir=settings.CACHE_DIR, size=settings.SANDBOX_POOL_SIZE, queue_length=settings.SANDBOX_QUEUE_LENGTH
-        )
 
 
 def _compile_catalogues() -> None:

@@ -7,22 +7,11 @@ from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
-from academy.site.health import healthz
-
-_Handler = Callable[[HttpRequest], HttpResponseBase]
+Handler = Callable[[HttpRequest], HttpResponseBase]
 _logger = logging.getLogger("academy.requests")
 
 
-def answer_health_checks(get_response: _Handler) -> _Handler:
-    """Comes first, because a load balancer asks over plain HTTP and by a name that the site does not know."""
-
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        return healthz(request) if request.path_info in ("/healthz", "/healthz/") else get_response(request)
-
-    return middleware
-
-
-def log_requests(get_response: _Handler) -> _Handler:
+def log_requests(get_response: Handler) -> Handler:
     if not settings.LOG_REQUESTS:
         raise MiddlewareNotUsed
 

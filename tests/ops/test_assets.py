@@ -3,7 +3,7 @@ import gzip
 import pytest
 from django.contrib.staticfiles.finders import get_finder
 
-from academy.ops.assets import ensure_assets
+from academy.ops.preparation import ensure_assets
 
 MODULE = b"export const answer = 42;\n" * 50
 

@@ -45,8 +45,8 @@ def test_plain_http_keeps_cookies_working_and_trusts_no_proxy(monkeypatch):
         ("storage", "DATABASE_URL", "postgres://ana:hunter2/@db:port/academy"),
         ("storage", "REDIS_URL", "hunter2@cache:6379"),
         ("capacity", "ACADEMY_SANDBOXES", "0"),
-        ("logs", "ACADEMY_LOG_LEVEL", "loud"),
-        ("logs", "ACADEMY_LOG_REQUESTS", "perhaps"),
+        ("core", "ACADEMY_LOG_LEVEL", "loud"),
+        ("core", "ACADEMY_LOG_REQUESTS", "perhaps"),
     ],
 )
 def test_a_bad_variable_is_named_and_its_password_is_not(monkeypatch, module, name, value):

@@ -9,7 +9,7 @@ import academy
 from academy.content.library import current_library
 from academy.progress.checks import check_attempt
 from academy.progress.problems import open_reports, report_problem
-from academy.site.settings import studio
+from academy.site.settings import storage
 from tests.progress.support import verdict_for
 from tests.studio.support import snapshot
 
@@ -106,4 +106,4 @@ def test_where_lessons_cannot_be_written_it_says_why_and_changes_nothing(
 def test_redis_means_several_nodes_unless_they_share_their_files(monkeypatch, shared, expected):
     monkeypatch.setenv("REDIS_URL", "redis://localhost/0")
     monkeypatch.setenv("ACADEMY_SHARED_FILES", shared)
-    assert importlib.reload(studio).NODES_KEEP_OWN_FILES is expected
+    assert importlib.reload(storage).NODES_KEEP_OWN_FILES is expected

@@ -1,6 +1,8 @@
-"""Apps, middleware, templates, languages and static files."""
+"""Apps, middleware, templates, languages, static files and logs."""
 
 from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
 
 from academy.site import catalogues, environment
 from academy.site.settings.accounts import ACCOUNT_APPS, ACCOUNT_MIDDLEWARE
@@ -8,6 +10,7 @@ from academy.site.settings.storage import CACHE_DIR
 
 DEBUG = environment.flag("ACADEMY_DEBUG")
 ROOT_URLCONF = "academy.site.urls"
+LIVES_ENABLED = environment.flag("ACADEMY_LIVES", default=True)
 
 INSTALLED_APPS = [
     "academy.site",
@@ -37,7 +40,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "academy.site.middleware.answer_health_checks",
+    "academy.ops.health.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "academy.site.middleware.log_requests",
@@ -60,6 +63,7 @@ TEMPLATES = [
         "DIRS": [environment.RESOURCES / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "libraries": {"site": "academy.content.templatetags"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",
@@ -86,3 +90,24 @@ else:
     STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = not _assets
 WHITENOISE_MAX_AGE = 0
+
+LOG_REQUESTS = environment.flag("ACADEMY_LOG_REQUESTS")
+
+_level = environment.text("ACADEMY_LOG_LEVEL", "INFO").upper()
+if _level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured(f"ACADEMY_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR, not {_level!r}.")
+
+# One JSON object a line, on standard error.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"json": {"()": "academy.site.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    # Libraries stay at WARNING whatever the level: below it, they log addresses, headers and queries.
+    "root": {"handlers": ["stderr"], "level": "ERROR" if _level == "ERROR" else "WARNING"},
+    "loggers": {
+        "academy": {"level": _level},
+        "django": {"handlers": [], "level": "NOTSET"},
+        "_granian": {"level": "ERROR"},
+    },
+}

@@ -11,6 +11,8 @@ from academy.site.settings.capacity import DATABASE_CONNECTIONS
 DATA_DIR = environment.data_dir()
 CACHE_DIR = environment.cache_dir()
 LESSONS_DIR = environment.folder("ACADEMY_LESSONS_DIR", environment.RESOURCES / "lessons")
+# Redis is what several nodes share, so it is the sign that this is one of them.
+NODES_KEEP_OWN_FILES = bool(environment.text("REDIS_URL")) and not environment.flag("ACADEMY_SHARED_FILES")
 
 
 def _database(url: str) -> dict[str, Any]:

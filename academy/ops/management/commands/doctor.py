@@ -1,8 +1,45 @@
-from typing import Any
+"""Tries each thing that the site depends on, and says what to do about any that fails."""
 
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from django.db import Error, connection
+from django.db.migrations.executor import MigrationExecutor
 
-from academy.ops.doctor import examine
+from academy.content.library import current_library
+from academy.sandbox.errors import SandboxUnavailableError
+from academy.sandbox.jobs import Job, Plan
+from academy.sandbox.runtime import find_runtime
+from academy.sandbox.shared import shared_pool
+from academy.tutor.client import Message, ModelError, stream_reply
+from academy.tutor.endpoint import Endpoint, current_endpoint, settings_problem
+from academy.tutor.models import Notice
+
+_QUESTION: list[Message] = [{"role": "user", "content": "Count from one to twelve in words, and say nothing else."}]
+
+# For each fault, the part that it belongs to and the remedy.
+_REMEDIES = {
+    Notice.UNREACHABLE: ("endpoint", "Check ACADEMY_LLM_BASE_URL, the certificate, and that the server is running."),
+    Notice.UNAUTHORISED: ("endpoint", "Check ACADEMY_LLM_API_KEY."),
+    Notice.TIMEOUT: ("endpoint", "A local model may still be loading. Try again, or raise ACADEMY_LLM_TIMEOUT."),
+    Notice.REJECTED: ("model", "Check ACADEMY_LLM_MODEL, and the path of ACADEMY_LLM_BASE_URL, which is often /v1."),
+    Notice.THROTTLED: ("model", "Check the account's rate limit and credit."),
+    Notice.FAILED: ("model", "Read the model server's log."),
+    Notice.EMPTY: ("streaming", "The server may not stream, or the model may need more ACADEMY_LLM_REPLY_TOKENS."),
+    Notice.CUT: ("streaming", "A proxy may be closing long responses."),
+    Notice.MALFORMED: ("streaming", "The server does not speak the chat completions protocol."),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    state: Literal["ok", "warning", "failed"]
+    detail: str
 
 
 class Command(BaseCommand):
@@ -13,10 +50,75 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         styles = {"ok": self.style.SUCCESS, "warning": self.style.WARNING, "failed": self.style.ERROR}
         failed = []
-        for finding in examine():
+        for finding in _examine():
             state = styles[finding.state](f"{finding.state:<8}")
             self.stdout.write(f"{state} {finding.part:<10} {' '.join(finding.detail.split())}")
             if finding.state == "failed":
                 failed.append(finding.part)
         if failed:
             raise CommandError(f"Not working: {', '.join(failed)}.")
+
+
+def _examine() -> Iterator[Finding]:
+    yield _database()
+    yield _sandbox()
+    yield _lessons()
+    if problem := settings_problem():
+        yield Finding("endpoint", "failed", problem)
+    elif endpoint := current_endpoint():
+        yield from _model(endpoint)
+    else:
+        yield Finding("model", "ok", "None is set, so the built-in tutor answers. ACADEMY_LLM_BASE_URL sets one.")
+
+
+def _database() -> Finding:
+    try:
+        executor = MigrationExecutor(connection)
+        pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    except Error as error:
+        return Finding("database", "failed", f"{error}. Check DATABASE_URL and ACADEMY_DATA_DIR.")
+    if pending:
+        return Finding("database", "warning", f"Migrations to apply: {len(pending)}. `academy serve` applies them.")
+    return Finding("database", "ok", f"{connection.display_name}, fully migrated.")
+
+
+def _sandbox() -> Finding:
+    runtime = find_runtime(settings.CACHE_DIR)
+    if runtime is None:
+        return Finding("sandbox", "warning", f"No intact runtime in {settings.CACHE_DIR}. `academy serve` builds it.")
+    try:
+        [transcript] = shared_pool().run(Job("import mcp\nprint(6 * 7)", (Plan("doctor"),), "script"))
+    except SandboxUnavailableError as error:
+        return Finding("sandbox", "failed", str(error))
+    if not any(event.kind == "output" and "42" in event.text for event in transcript.events):
+        return Finding("sandbox", "failed", f"A test program did not run. Delete {runtime.directory} to rebuild it.")
+    return Finding("sandbox", "ok", f"Runtime {runtime.digest} ran a test program.")
+
+
+def _lessons() -> Finding:
+    library = current_library()
+    if errors := sum(problem.severity == "error" for problem in library.problems):
+        return Finding("lessons", "failed", f"Errors in {library.root}: {errors}. `academy check_lessons` lists them.")
+    if not library.lessons:
+        return Finding("lessons", "failed", f"There are none in {library.root}. Check ACADEMY_LESSONS_DIR.")
+    return Finding("lessons", "ok", f"Courses: {len(library.courses)}. Lessons: {len(library.lessons)}.")
+
+
+def _model(endpoint: Endpoint) -> Iterator[Finding]:
+    passed = {
+        "endpoint": Finding("endpoint", "ok", f"{endpoint.base_url} answers."),
+        "model": Finding("model", "ok", f"{endpoint.model} took the request."),
+    }
+    started = time.monotonic()
+    try:
+        arrivals = [time.monotonic() - started for piece in stream_reply(endpoint, _QUESTION) if piece]
+    except ModelError as error:
+        part, remedy = _REMEDIES[error.notice]
+        yield from list(passed.values())[: [*passed, "streaming"].index(part)]
+        yield Finding(part, "failed", " ".join(filter(None, [f"No reply: {error}.", remedy, error.detail])))
+        return
+    yield from passed.values()
+    if len(arrivals) == 1:
+        yield Finding("streaming", "warning", "The reply came in one piece, so learners will wait for all of it.")
+    else:
+        yield Finding("streaming", "ok", f"{len(arrivals)} pieces, from {arrivals[0]:.1f} s to {arrivals[-1]:.1f} s.")

@@ -1,3 +1,5 @@
+"""The template library that `{% load site %}` loads."""
+
 from django import template
 from django.utils.translation import get_language
 

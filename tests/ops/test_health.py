@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from django.db import OperationalError, connection
 
-from academy.site import health
+from academy.ops import health
 
 pytestmark = pytest.mark.django_db
 

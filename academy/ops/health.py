@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 from django.core.cache import cache
 from django.db import connection
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from academy.sandbox.shared import shared_pool
+from academy.site.middleware import Handler
 
 _logger = logging.getLogger(__name__)
 
@@ -44,3 +45,12 @@ def healthz(request: HttpRequest) -> JsonResponse:
     parts = {part: _state_of(part, probe) for part, probe in probes.items()}
     healthy = "down" not in parts.values()
     return JsonResponse({"status": "ok" if healthy else "down", **parts}, status=200 if healthy else 503)
+
+
+def answer_health_checks(get_response: Handler) -> Handler:
+    """Comes first, because a load balancer asks over plain HTTP and by a name that the site does not know."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        return healthz(request) if request.path_info in ("/healthz", "/healthz/") else get_response(request)
+
+    return middleware
