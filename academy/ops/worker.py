@@ -39,9 +39,9 @@ def load() -> _Application:
 
 def open_library() -> None:
     """Read the lessons, with any that the last process left in the middle of being published."""
-    from academy.authoring.studio.errors import StudioError
-    from academy.authoring.studio.folders import recover
     from academy.content.library import current_library
+    from academy.studio.atomic_writes import recover
+    from academy.studio.errors import StudioError
 
     try:
         recover(current_library())

@@ -1,1 +1,1 @@
-"""The author's pages."""
+"""The studio, where authors draft, lint and publish lessons in the browser."""

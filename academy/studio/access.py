@@ -1,8 +1,10 @@
-"""Who may use the studio, and what every one of its views does first."""
+"""Who may use the studio, whether it can write, and the helpers that its views share."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 from django.conf import settings
 from django.contrib import messages
@@ -14,17 +16,19 @@ from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+import academy
 from academy.accounts.roles import role_required
 from academy.authoring.lint.runner import Runner
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.store import Signature
-from academy.authoring.studio.subjects import Kind, Subject
-from academy.authoring.studio.writability import obstacle_to_writing
 from academy.content.front_matter import is_id
-from academy.content.library import current_library
+from academy.content.library import Library, current_library
 from academy.sandbox.shared import shared_pool
+from academy.studio.errors import StudioError
+from academy.studio.store import Signature
+from academy.studio.workspace import Kind, Subject
 
 _View = Callable[..., HttpResponse]
+
+Obstacle = Literal["installed", "read-only", "several-nodes"]
 
 
 def studio_view(view: _View) -> _View:
@@ -47,7 +51,7 @@ def subject_or_404(kind: Kind, subject_id: str) -> Subject:
 
 
 def signature_for(request: HttpRequest) -> Signature:
-    """Every change needs one, so this is where a read-only studio refuses."""
+    """The author and time of a change. Every write needs one, so a read-only studio refuses here."""
     if obstacle_to_writing(current_library()):
         raise StudioError(_("The studio is read-only here, so nothing was changed."))
     return Signature(request.user.pk, timezone.now())
@@ -73,3 +77,12 @@ def _refuse(request: HttpRequest, message: str) -> HttpResponse:
         messages.error(request, message)
         return redirect(back)
     return render(request, "studio/refused.html", {"reason": message}, status=422)
+
+
+def obstacle_to_writing(library: Library) -> Obstacle | None:
+    # An upgrade would replace these, and every edit with them.
+    if library.root.is_relative_to(Path(academy.__file__).resolve().parent):
+        return "installed"
+    if not os.access(library.root, os.W_OK):
+        return "read-only"
+    return "several-nodes" if settings.NODES_KEEP_OWN_FILES else None

@@ -8,13 +8,13 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from academy.accounts.models import Assignment
-from academy.authoring.studio.creating import id_is_taken
-from academy.authoring.studio.subjects import Kind, Workspace
 from academy.content.folders import slug_of
 from academy.content.front_matter import MAX_ID_LENGTH, is_id
 from academy.content.library import Library
 from academy.content.text import LANGUAGES, Text
 from academy.progress.models import Answer, Attempt, Completion, Draft
+from academy.studio.creating import id_is_taken
+from academy.studio.workspace import Kind, Workspace
 
 
 def _validate_id(text: str) -> None:

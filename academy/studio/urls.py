@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from academy.studio.views import arranging, changes, editor, files, history, overview, problems
+from academy.studio.views import changes, editor, files, history, lessons, overview, problems
 
 _of_a_lesson_or_course = [
     path("changes/", changes.changes, name="studio_changes"),
@@ -14,14 +14,14 @@ _of_a_lesson_or_course = [
 
 urlpatterns = [
     path("", overview.overview, name="studio"),
-    path("new-lesson/", arranging.new_lesson, name="studio_new_lesson"),
-    path("new-course/", arranging.new_course, name="studio_new_course"),
+    path("new-lesson/", lessons.new_lesson, name="studio_new_lesson"),
+    path("new-course/", lessons.new_course, name="studio_new_course"),
     path("problems/", problems.problems, name="studio_problems"),
     path("problems/<int:pk>/", problems.problem, name="studio_problem"),
     path("courses/<str:subject_id>/", editor.edit, {"kind": "course"}, name="studio_course"),
     path("lessons/<str:subject_id>/", editor.edit, {"kind": "lesson"}, name="studio_lesson"),
-    path("lessons/<str:lesson_id>/rename/", arranging.rename, name="studio_rename"),
-    path("lessons/<str:lesson_id>/position/", arranging.position, name="studio_position"),
+    path("lessons/<str:lesson_id>/rename/", lessons.rename, name="studio_rename"),
+    path("lessons/<str:lesson_id>/position/", lessons.position, name="studio_position"),
     path("lessons/<str:lesson_id>/exercise/", files.exercise, name="studio_add_exercise"),
     path("lessons/<str:lesson_id>/images/", files.upload, name="studio_upload"),
     path("lessons/<str:lesson_id>/images/<path:name>", files.image, name="studio_image"),

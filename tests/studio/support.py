@@ -3,9 +3,9 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from academy.authoring.studio.conflicts import conflicts_in
-from academy.authoring.studio.subjects import Subject, text_of
 from academy.content.library import current_library
+from academy.studio.conflicts import conflicts_in
+from academy.studio.workspace import Subject, text_of
 
 JSON = {"Accept": "application/json"}
 

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.utils import timezone
 
-from academy.authoring.studio.drafts import save_text
-from academy.authoring.studio.store import Signature
+from academy.studio.drafts import save_text
+from academy.studio.store import Signature
 from tests.studio.support import as_a_learner, drafted, history_of, snapshot, workspace
 
 

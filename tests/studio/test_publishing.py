@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 from django.utils import timezone
 
-from academy.authoring.studio import publishing
-from academy.authoring.studio.folders import replace_lesson
 from academy.content.library import current_library
 from academy.ops import worker
 from academy.progress.checks import check_attempt
 from academy.progress.models import Completion
 from academy.progress.standing import completed_lesson_ids, standing_of
 from academy.sandbox.errors import SandboxUnavailableError
+from academy.studio import publishing
+from academy.studio.atomic_writes import replace_lesson
 from tests.studio.support import as_a_learner, drafted, snapshot, workspace
 
 
@@ -89,13 +89,13 @@ def test_a_sandbox_that_is_down_publishes_nothing(ana, lessons_dir, monkeypatch)
 
 
 def test_what_is_saved_while_the_checks_run_is_not_published_unchecked(ana, bo, lessons_dir, monkeypatch):
-    review, before, tab = publishing.review, snapshot(lessons_dir), ana.open("hello")
+    lint_draft, before, tab = publishing.lint_draft, snapshot(lessons_dir), ana.open("hello")
 
     def interrupted(*args):
         bo.open("hello", "es.md").save("broken")
-        return review(*args)
+        return lint_draft(*args)
 
-    monkeypatch.setattr(publishing, "review", interrupted)
+    monkeypatch.setattr(publishing, "lint_draft", interrupted)
     tab.append("More.")
     assert "changed while it was being checked" in tab.publish()
     assert snapshot(lessons_dir) == before

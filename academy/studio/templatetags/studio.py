@@ -4,11 +4,10 @@ from django import template
 from django.conf import settings
 
 from academy.accounts.models import User
-from academy.authoring.studio.store import Signature
-from academy.authoring.studio.writability import Obstacle, obstacle_to_writing
 from academy.content.library import current_library
 from academy.progress.problems import open_reports
-from academy.studio.access import editor_url
+from academy.studio.access import Obstacle, editor_url, obstacle_to_writing
+from academy.studio.store import Signature
 
 register = template.Library()
 register.filter("editor_url", editor_url)

@@ -8,11 +8,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from academy.authoring.studio.conflicts import Choice, conflicts_in, resolve_conflict
-from academy.authoring.studio.drafts import discard_draft
-from academy.authoring.studio.subjects import Kind
 from academy.studio.access import editor_url, signature_for, studio_view, subject_or_404
-from academy.studio.comparison import Comparison, compare
+from academy.studio.conflicts import Choice, conflicts_in, resolve_conflict
+from academy.studio.diffs import Comparison, compare
+from academy.studio.drafts import discard_draft
+from academy.studio.workspace import Kind
 
 
 @studio_view

@@ -1,30 +1,114 @@
-"""The editor. Its script posts the same form that a browser without script does, and gets the parts that changed."""
+"""The editor page. Its script posts the same form as a browser without script, and gets the parts that changed."""
 
 import secrets
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 from django.views.decorators.http import require_http_methods
 
-from academy.authoring.studio.drafts import Saved, save_text
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.publishing import publish
-from academy.authoring.studio.reviewing import Review, review, write_replies
-from academy.authoring.studio.subjects import Kind, Subject, Workspace
+from academy.content.text import LANGUAGES
 from academy.studio.access import editor_url, runner, signature_for, studio_view, subject_or_404, wants_json
-from academy.studio.desk import Desk
+from academy.studio.conflicts import Conflict, conflicts_in
+from academy.studio.drafts import Saved, save_text
+from academy.studio.errors import StudioError
+from academy.studio.filenames import EXERCISE_FILES, HOST_CODE, FileKind, is_writable, kind_of, language_of
+from academy.studio.linting import LintResult, lint_draft, write_replies
+from academy.studio.publishing import publish
+from academy.studio.workspace import Kind, Subject, Workspace, text_of
 
 _PARTS = ("state", "files", "report")
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    changed: bool
+    faulty: bool
+    locked: bool
+
+
+@dataclass(frozen=True)
+class EditorPage:
+    """What the editor's templates show of a draft."""
+
+    workspace: Workspace
+    # The file that is open.
+    name: str
+    lint: LintResult
+
+    @property
+    def kind(self) -> FileKind | None:
+        return kind_of(self.name)
+
+    @property
+    def text(self) -> str:
+        return "" if self.kind == "image" else text_of(self.workspace.files.get(self.name))
+
+    @property
+    def syntax(self) -> str:
+        return "markdown" if self.name.endswith(".md") else "python" if self.name.endswith(".py") else "text"
+
+    @property
+    def locked(self) -> bool:
+        return not is_writable(self.name)
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        return conflicts_in(self.workspace)
+
+    @cached_property
+    def entries(self) -> dict[str, list[Entry]]:
+        """By kind of file, in the order in which an author works on them."""
+        faulty = {problem.file.as_posix() for problem in self.lint.problems if problem.severity == "error"}
+        first = (*EXERCISE_FILES, HOST_CODE)
+        entries: dict[str, list[Entry]] = {"page": [], "exercise": [], "image": []}
+        for name in sorted(self.workspace.files, key=lambda name: (first.index(name) if name in first else 9, name)):
+            entry = Entry(name, name in self.workspace.draft.changes, name in faulty, not is_writable(name))
+            entries[kind_of(name) or "exercise"].append(entry)
+        return entries
+
+    @property
+    def missing_files(self) -> list[str]:
+        pages = [f"{language}.md" for language in LANGUAGES if language not in self.workspace.pages]
+        absent = [name for name in EXERCISE_FILES if name not in self.workspace.files]
+        return pages + (absent if self.has_exercise else [])
+
+    @property
+    def has_exercise(self) -> bool:
+        return any(name in self.workspace.files for name in EXERCISE_FILES)
+
+    @property
+    def faults(self) -> list[dict[str, int | str]]:
+        """The errors to mark in the open file."""
+        own = (each for each in self.lint.problems if each.file.as_posix() == self.name and each.severity == "error")
+        return [{"line": problem.line, "message": problem.message} for problem in own]
+
+    @property
+    def preview(self) -> SafeString:
+        language = language_of(self.name) or get_language()
+        pages, course = self.lint.pages, self.lint.course
+        page = pages.get(language) or (None if self.kind == "page" else next(iter(pages.values()), None))
+        context = {"kind": self.kind, "page": page, "scenarios": self.lint.scenarios, "written_in": language}
+        html = render_to_string("studio/_preview.html", {**context, "course": course})
+        # Learners' addresses serve only the images that are published.
+        lesson_id = self.workspace.subject.id
+        return mark_safe(
+            html.replace(f'="/media/lessons/{lesson_id}/', f'="{reverse("studio_upload", args=[lesson_id])}')
+        )
 
 
 @dataclass
 class _Outcome:
     action: str = ""
     saved: Saved | None = None
-    review: Review | None = None
+    lint: LintResult | None = None
     rewritten: tuple[str, ...] = ()
     error: str = ""
 
@@ -41,9 +125,9 @@ def edit(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
         if name and name != first:
             return redirect(editor_url(subject))
         name = first
-    desk = Desk(workspace, name, outcome.review or review(workspace))
-    context = {"subject": subject, "workspace": workspace, "desk": desk, "outcome": outcome}
-    context |= _editor_fields(request, desk, outcome)
+    editor = EditorPage(workspace, name, outcome.lint or lint_draft(workspace))
+    context = {"subject": subject, "workspace": workspace, "editor": editor, "outcome": outcome}
+    context |= _editor_fields(request, editor, outcome)
     if not wants_json(request):
         return render(request, "studio/editor.html", context)
     return JsonResponse(
@@ -51,16 +135,16 @@ def edit(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
             "saved": outcome.saved is not None,
             "conflict": bool(outcome.saved and outcome.saved.conflict),
             "seen": context["seen"],
-            "rewritten": desk.text if name in outcome.rewritten else None,
-            "faults": desk.faults,
-            "parts": {"preview": desk.preview}
+            "rewritten": editor.text if name in outcome.rewritten else None,
+            "faults": editor.faults,
+            "parts": {"preview": editor.preview}
             | {part: render_to_string(f"studio/_{part}.html", context, request) for part in _PARTS},
         }
     )
 
 
 def _carry_out(request: HttpRequest, subject: Subject, name: str) -> _Outcome:
-    """A refusal is part of the outcome, so that the page comes back with the author's text in it."""
+    """Save the text and run the action. An error is returned, so that the page can keep the author's text."""
     form = request.POST
     outcome = _Outcome(form.get("action", "save"))
     try:
@@ -68,9 +152,9 @@ def _carry_out(request: HttpRequest, subject: Subject, name: str) -> _Outcome:
             seen, tab, signature = form.get("seen", ""), form.get("tab", "")[:32], signature_for(request)
             outcome.saved = save_text(subject, name, form["text"], seen=seen, tab=tab, signature=signature)
         if outcome.action == "check":
-            outcome.review = review(subject.read(), runner())
+            outcome.lint = lint_draft(subject.read(), runner())
         elif outcome.action == "publish":
-            outcome.review = publish(subject, runner(), signature_for(request))
+            outcome.lint = publish(subject, runner(), signature_for(request))
         elif outcome.action == "replies" and subject.kind == "lesson" and not _in_conflict(outcome):
             outcome.rewritten = tuple(write_replies(subject, runner(), signature_for(request)))
     except StudioError as error:
@@ -82,11 +166,11 @@ def _in_conflict(outcome: _Outcome) -> bool:
     return outcome.saved is not None and outcome.saved.conflict
 
 
-def _editor_fields(request: HttpRequest, desk: Desk, outcome: _Outcome) -> dict[str, Any]:
-    """The text, and the fingerprint of the version that it stands for. The two must never come apart."""
+def _editor_fields(request: HttpRequest, editor: EditorPage, outcome: _Outcome) -> dict[str, Any]:
+    """The form's text, the fingerprint of the version that it was edited from, and the tab's id."""
     tab = request.POST.get("tab") or secrets.token_hex(8)
-    if "text" not in request.POST or desk.name in outcome.rewritten:
-        return {"text": desk.text, "seen": desk.workspace.fingerprint(desk.name), "tab": tab}
+    if "text" not in request.POST or editor.name in outcome.rewritten:
+        return {"text": editor.text, "seen": editor.workspace.fingerprint(editor.name), "tab": tab}
     seen = outcome.saved.seen if outcome.saved else request.POST.get("seen", "")
     return {"text": request.POST["text"], "seen": seen, "tab": tab}
 

@@ -8,14 +8,14 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from academy.authoring.studio.creating import add_exercise, add_file
-from academy.authoring.studio.drafts import remove_file
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.images import MAX_IMAGE_BYTES, add_image
-from academy.authoring.studio.names import kind_of
-from academy.authoring.studio.subjects import Kind
 from academy.content.assets import IMAGE_POLICY, IMAGE_TYPES
 from academy.studio.access import editor_url, signature_for, studio_view, subject_or_404, wants_json
+from academy.studio.creating import add_exercise, add_file
+from academy.studio.drafts import remove_file
+from academy.studio.errors import StudioError
+from academy.studio.filenames import kind_of
+from academy.studio.images import MAX_IMAGE_BYTES, add_image
+from academy.studio.workspace import Kind
 
 
 @studio_view

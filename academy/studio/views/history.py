@@ -4,12 +4,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from academy.authoring.studio.drafts import restore_version
-from academy.authoring.studio.names import HOST_CODE
-from academy.authoring.studio.store import fingerprints
-from academy.authoring.studio.subjects import Kind
 from academy.studio.access import editor_url, signature_for, studio_view, subject_or_404
-from academy.studio.comparison import compare
+from academy.studio.diffs import compare
+from academy.studio.drafts import restore_version
+from academy.studio.filenames import HOST_CODE
+from academy.studio.store import fingerprints
+from academy.studio.workspace import Kind
 
 
 @studio_view

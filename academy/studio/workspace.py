@@ -1,4 +1,4 @@
-"""A lesson or a course as the studio sees it: what is published, with its draft laid over it."""
+"""A lesson's or a course's published files together with its draft, and the lock that guards them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,9 +12,6 @@ from django.utils.translation import gettext as _
 from filelock import FileLock
 
 from academy.authoring.scaffold import course_directory, next_lesson_directory
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.names import kind_of, language_of
-from academy.authoring.studio.store import Draft, Files, Store, fingerprint
 from academy.content.files import decode, normalize
 from academy.content.folders import page_files, slug_of
 from academy.content.front_matter import is_id, read_front_matter
@@ -22,12 +19,17 @@ from academy.content.library import Library
 from academy.content.records import ContentError
 from academy.content.stamps import entries_of
 from academy.content.text import Text
+from academy.studio.errors import StudioError
+from academy.studio.filenames import kind_of, language_of
+from academy.studio.store import Draft, Files, Store, fingerprint
 
 Kind = Literal["lesson", "course"]
 
 
 @dataclass(frozen=True)
 class Subject:
+    """The lesson or course that is being edited."""
+
     library: Library
     kind: Kind
     # A lesson whose id cannot be read, or is another's, goes by its folder's name until it is mended.
@@ -42,7 +44,7 @@ class Subject:
         return Store(_data_folder() / f"{self.kind}s" / self.id)
 
     def directory(self) -> Path | None:
-        """Where it is published. Look again after taking the lock, since folders move."""
+        """The published folder, if any. Call it with the lock held before writing, because folders move."""
         if self.kind == "course":
             return course_directory(self.library, self.id)
         if lesson := self.library.lesson(self.id):
@@ -69,7 +71,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Workspace:
-    """A subject at one moment."""
+    """A snapshot of a subject's published files and its draft."""
 
     subject: Subject
     directory: Path | None
@@ -93,7 +95,7 @@ class Workspace:
 
     @cached_property
     def home(self) -> Path:
-        """The folder that it has, or that it would be given."""
+        """The published folder, or the one that publishing would create."""
         library, course_id = self.subject.library, self.draft.course_id
         return self.directory or next_lesson_directory(
             course_directory(library, course_id) or library.root / course_id, self.subject.id
@@ -105,7 +107,7 @@ class Workspace:
 
 @contextmanager
 def locked() -> Iterator[None]:
-    """One change at a time, among threads and processes. It can be nested, and is never held while code runs."""
+    """Take the studio's lock, across threads and processes. It is re-entrant. Never hold it while the sandbox runs."""
     try:
         _data_folder().mkdir(parents=True, exist_ok=True)
         with FileLock(_data_folder() / "studio.lock", is_singleton=True):
@@ -125,7 +127,7 @@ def files_in(directory: Path, kind: Kind) -> Files:
 
 
 def text_of(content: bytes | None) -> str:
-    """Even from a damaged file, so that it can be mended."""
+    """Decode a file. Undecodable bytes are replaced, so that the author can open the file and mend it."""
     try:
         return decode(content or b"")
     except ContentError:

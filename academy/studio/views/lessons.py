@@ -1,4 +1,4 @@
-"""Creating, renaming, moving and reordering."""
+"""Creating, renaming, moving and reordering lessons and courses."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
@@ -8,12 +8,12 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from academy.authoring.studio.arranging import relocate, reorder, retitle
-from academy.authoring.studio.creating import start_course, start_lesson
 from academy.content.library import current_library
 from academy.content.text import LANGUAGES
 from academy.studio.access import editor_url, signature_for, studio_view, subject_or_404
+from academy.studio.creating import start_course, start_lesson
 from academy.studio.forms import NewCourseForm, NewLessonForm, RenameForm
+from academy.studio.moving import relocate, reorder, retitle
 
 _form_methods = require_http_methods(["GET", "HEAD", "POST"])
 

@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 from django.utils.translation import gettext as _
 from PIL import Image
 
-from academy.authoring.studio.drafts import editing, put
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.names import is_writable
-from academy.authoring.studio.store import Signature
-from academy.authoring.studio.subjects import Subject
 from academy.content.text import fold
+from academy.studio.drafts import editing, put
+from academy.studio.errors import StudioError
+from academy.studio.filenames import is_writable
+from academy.studio.store import Signature
+from academy.studio.workspace import Subject
 
 MAX_IMAGE_BYTES = 2 * 1024 * 1024
 _MAX_PIXELS = 16_000_000

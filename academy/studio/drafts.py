@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.names import is_writable, kind_of, require_room, require_writable
-from academy.authoring.studio.store import Change, Rival, Signature, fingerprint
-from academy.authoring.studio.subjects import Subject, Workspace, locked, text_of
 from academy.content.files import MAX_FILE_BYTES, normalize
+from academy.studio.errors import StudioError
+from academy.studio.filenames import is_writable, kind_of, require_room, require_writable
+from academy.studio.store import Change, Rival, Signature, fingerprint
+from academy.studio.workspace import Subject, Workspace, locked, text_of
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A draft read and checked by the code that serves and checks published lessons, in a throwaway folder."""
+"""Linting a draft and writing its samples' replies. Both work on a copy in a temporary folder."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,12 +11,6 @@ from django.utils.translation import gettext as _
 from academy.authoring.lint.courses import check_course
 from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.suite import check_lesson, update_replies
-from academy.authoring.studio.conflicts import MARKER
-from academy.authoring.studio.drafts import editing, put
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.names import kind_of, require_writable
-from academy.authoring.studio.store import Signature
-from academy.authoring.studio.subjects import Subject, Workspace, text_of
 from academy.content.courses import read_course_folder
 from academy.content.folders import read_lesson_folder
 from academy.content.front_matter import FrontMatter
@@ -25,27 +19,33 @@ from academy.content.records import Course, Page, Problem
 from academy.grading.exercise import ExerciseError, load_exercise
 from academy.grading.records import Scenario
 from academy.sandbox.errors import SandboxUnavailableError
+from academy.studio.conflicts import MARKER
+from academy.studio.drafts import editing, put
+from academy.studio.errors import StudioError
+from academy.studio.filenames import kind_of, require_writable
+from academy.studio.store import Signature
+from academy.studio.workspace import Subject, Workspace, text_of
 
 
 @dataclass(frozen=True)
-class Review:
+class LintResult:
     # Errors first. Each file is named by its path inside the subject's folder.
     problems: tuple[Problem, ...]
-    # Less their broken parts, and without any whose front matter cannot be read.
+    # By language. Broken blocks are left out, and so is a page whose front matter cannot be read.
     pages: Mapping[str, Page] = field(default_factory=dict)
     scenarios: tuple[Scenario, ...] = ()
     course: Course | None = None
 
     @property
-    def sound(self) -> bool:
+    def passed(self) -> bool:
         return not has_errors(self.problems)
 
 
-def review(workspace: Workspace, runner: Runner | None = None) -> Review:
-    """Without a runner, nothing that the author wrote is run. With one, it runs in the sandbox."""
-    with _laid_out(workspace) as folder, _needing_the_sandbox():
+def lint_draft(workspace: Workspace, runner: Runner | None = None) -> LintResult:
+    """Lint the draft. With a runner, also run its samples and exercise in the sandbox."""
+    with _temporary_copy(workspace) as folder, _needing_the_sandbox():
         is_lesson = workspace.subject.kind == "lesson"
-        found = _review_lesson(workspace, folder, runner) if is_lesson else _review_course(workspace, folder)
+        found = _lint_lesson(workspace, folder, runner) if is_lesson else _lint_course(workspace, folder)
     problems = [
         replace(each, file=each.file.relative_to(folder) if each.file.is_relative_to(folder) else Path(each.file.name))
         for each in (*found.problems, *_markers(workspace, folder))
@@ -56,7 +56,7 @@ def review(workspace: Workspace, runner: Runner | None = None) -> Review:
 def write_replies(subject: Subject, runner: Runner, signature: Signature) -> list[str]:
     """Run the samples, write what the SDK sends under them in the draft, and return the files that changed."""
     before = subject.read()
-    with _laid_out(before) as folder, _needing_the_sandbox():
+    with _temporary_copy(before) as folder, _needing_the_sandbox():
         written = {path.name: path.read_bytes() for path in update_replies([folder], runner)}
     with editing(subject, signature) as workspace:
         if any(workspace.files.get(name) != before.files[name] for name in written):
@@ -67,8 +67,8 @@ def write_replies(subject: Subject, runner: Runner, signature: Signature) -> lis
 
 
 @contextmanager
-def _laid_out(workspace: Workspace) -> Iterator[Path]:
-    # Checking executes scenarios.py, so it must be the published one even if the draft's file was tampered with.
+def _temporary_copy(workspace: Workspace) -> Iterator[Path]:
+    # Linting executes scenarios.py, so it must be the published one even if the draft's file was tampered with.
     for name in workspace.draft.changes:
         require_writable(name)
     with TemporaryDirectory(prefix="academy-draft-") as temporary:
@@ -76,7 +76,7 @@ def _laid_out(workspace: Workspace) -> Iterator[Path]:
         folder.mkdir()
         for name, content in workspace.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            # The checks ask only whether an image exists.
+            # The lint rules ask only whether an image exists.
             (folder / name).write_bytes(b"" if kind_of(name) == "image" else content)
         yield folder
 
@@ -90,7 +90,7 @@ def _needing_the_sandbox() -> Iterator[None]:
         raise StudioError(message) from error
 
 
-def _review_lesson(workspace: Workspace, directory: Path, runner: Runner | None) -> Review:
+def _lint_lesson(workspace: Workspace, directory: Path, runner: Runner | None) -> LintResult:
     subject, library = workspace.subject, workspace.subject.library
     folder = read_lesson_folder(directory, library.locate, home=workspace.home)
     problems = list(check_lesson(directory, library, runner, home=workspace.home))
@@ -103,12 +103,12 @@ def _review_lesson(workspace: Workspace, directory: Path, runner: Runner | None)
         problems += _lost_questions(published.page(page.language), page)
     scenarios: tuple[Scenario, ...] = ()
     if folder.exercise:
-        with suppress(ExerciseError):  # The checks have reported it.
+        with suppress(ExerciseError):  # It is already among the problems.
             scenarios = load_exercise(folder.exercise).scenarios
-    return Review(tuple(problems), dict(folder.pages), scenarios)
+    return LintResult(tuple(problems), dict(folder.pages), scenarios)
 
 
-def _review_course(workspace: Workspace, directory: Path) -> Review:
+def _lint_course(workspace: Workspace, directory: Path) -> LintResult:
     library = workspace.subject.library
 
     def at_home(path: Path) -> Path:
@@ -122,7 +122,7 @@ def _review_course(workspace: Workspace, directory: Path) -> Review:
     course = replace(folder.course, directory=workspace.home)
     problems = list(check_course(replace(folder, course=course, links=links), library))
     problems += _changed_ids(workspace.subject, folder.front_matter.values())
-    return Review(tuple(problems), course=course)
+    return LintResult(tuple(problems), course=course)
 
 
 def _changed_ids(subject: Subject, pages: Iterable[FrontMatter]) -> Iterator[Problem]:

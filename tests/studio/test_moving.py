@@ -4,11 +4,11 @@ import pytest
 from django.utils import timezone
 
 from academy.authoring.lint.suite import check_library
-from academy.authoring.studio.conflicts import conflicts_in
-from academy.authoring.studio.rewording import with_title
 from academy.content.library import Library, current_library
 from academy.progress.answers import answer_question
 from academy.progress.standing import completed_lesson_ids, standing_of
+from academy.studio.conflicts import conflicts_in
+from academy.studio.moving import with_title
 from tests.studio.support import as_a_learner, drafted, snapshot, workspace
 
 

@@ -3,14 +3,14 @@
 from django.utils.translation import gettext as _
 
 from academy.authoring import scaffold
-from academy.authoring.studio.drafts import editing, put
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.names import EXERCISE_FILES, kind_of, require_room, require_writable
-from academy.authoring.studio.store import Signature
-from academy.authoring.studio.subjects import Kind, Subject, Workspace, locked, text_of
 from academy.content.library import Library
 from academy.content.links import GLOSSARY_FOLDER
 from academy.content.text import Text
+from academy.studio.drafts import editing, put
+from academy.studio.errors import StudioError
+from academy.studio.filenames import EXERCISE_FILES, kind_of, require_room, require_writable
+from academy.studio.store import Signature
+from academy.studio.workspace import Kind, Subject, Workspace, locked, text_of
 
 _TASK, _FAQ = "<!-- task -->", "<!-- faq -->"
 _WRONG_ANSWER_HEADER = "# fails: \n# en: \n# es: \n"

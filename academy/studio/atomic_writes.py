@@ -1,4 +1,4 @@
-"""Changing published files so that a reader finds all of a change or none of it."""
+"""Atomic writes to a published folder, and recovery from a crash during one."""
 
 import os
 import shutil
@@ -8,11 +8,11 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.names import HOST_CODE, require_writable
-from academy.authoring.studio.subjects import locked
 from academy.authoring.writing import write_atomically
 from academy.content.library import Library
+from academy.studio.errors import StudioError
+from academy.studio.filenames import HOST_CODE, require_writable
+from academy.studio.workspace import locked
 
 # The library ignores names that begin with a dot.
 _STAGED, _RETIRED = ".studio-new.", ".studio-old."

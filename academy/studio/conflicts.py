@@ -8,11 +8,11 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from academy.authoring.studio.drafts import editing, put, set_aside
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.names import kind_of
-from academy.authoring.studio.store import Rival, Signature, fingerprint
-from academy.authoring.studio.subjects import Subject, Workspace, text_of
+from academy.studio.drafts import editing, put, set_aside
+from academy.studio.errors import StudioError
+from academy.studio.filenames import kind_of
+from academy.studio.store import Rival, Signature, fingerprint
+from academy.studio.workspace import Subject, Workspace, text_of
 
 Choice = Literal["mine", "theirs", "both"]
 

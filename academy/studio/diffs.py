@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from academy.authoring.studio.names import kind_of
-from academy.authoring.studio.store import Files
-from academy.authoring.studio.subjects import text_of
 from academy.content.diffs import Line, hunks_between
+from academy.studio.filenames import kind_of
+from academy.studio.store import Files
+from academy.studio.workspace import text_of
 
 
 @dataclass(frozen=True)

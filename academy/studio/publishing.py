@@ -1,31 +1,31 @@
-"""From a draft to what learners see."""
+"""Publishing a draft."""
 
 from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
 from academy.authoring.lint.runner import Runner
-from academy.authoring.studio.conflicts import conflicts_in
-from academy.authoring.studio.errors import StudioError
-from academy.authoring.studio.folders import replace_lesson, replace_pages
-from academy.authoring.studio.reviewing import Review, review
-from academy.authoring.studio.store import Draft, Event, Signature, fingerprints
-from academy.authoring.studio.subjects import Subject, Workspace, files_in, locked
+from academy.studio.atomic_writes import replace_lesson, replace_pages
+from academy.studio.conflicts import conflicts_in
+from academy.studio.errors import StudioError
+from academy.studio.linting import LintResult, lint_draft
+from academy.studio.store import Draft, Event, Signature, fingerprints
+from academy.studio.workspace import Subject, Workspace, files_in, locked
 
 
-def publish(subject: Subject, runner: Runner, signature: Signature) -> Review:
-    """Run every check on the draft, and publish it only if the review is sound."""
-    checked = subject.read()
-    _require_ready(checked)
-    found = review(checked, runner)
-    if not found.sound:
+def publish(subject: Subject, runner: Runner, signature: Signature) -> LintResult:
+    """Lint the draft in full, and publish it if there is no error."""
+    linted = subject.read()
+    _require_ready(linted)
+    found = lint_draft(linted, runner)
+    if not found.passed:
         return found
     with locked():
         workspace = subject.read()
-        if not workspace.draft and workspace.published == checked.files:
+        if not workspace.draft and workspace.published == linted.files:
             return found  # A second click, whose work the first has done.
         _require_ready(workspace)
-        if workspace.files != checked.files:
+        if workspace.files != linted.files:
             raise StudioError(_("The draft changed while it was being checked. Try again."))
         changes = {name: change.content for name, change in workspace.draft.changes.items()}
         write_published(workspace, changes, "published", signature)

@@ -7,10 +7,10 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from academy.authoring.studio.errors import StudioError
 from academy.content.assets import IMAGE_TYPES
 from academy.content.folders import EXERCISE_FOLDERS
 from academy.content.text import LANGUAGES
+from academy.studio.errors import StudioError
 
 FileKind = Literal["page", "exercise", "image"]
 

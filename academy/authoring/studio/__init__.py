@@ -1,1 +1,0 @@
-"""What the studio does to lesson files: drafts, history, publishing and arranging. It knows nothing of requests."""
