@@ -1,5 +1,6 @@
 """The `academy` command: Django's own, plus whatever set-up a subcommand needs."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -18,6 +19,7 @@ _COMMANDS_ON_THE_SCHEMA = {"dbshell", "doctor", "makemigrations", "migrate", "sh
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "academy.site.settings")
+    _print_in_utf8()
     arguments = sys.argv[1:]
     if arguments in (["--version"], ["version"]):
         print(version("mcp-academy"))
@@ -35,6 +37,13 @@ def main() -> None:
         _fail(f"The database ({database.location()}) cannot be used: {error}")
     except KeyboardInterrupt:
         _fail("Interrupted. Run the command again to carry on.", status=130)
+
+
+def _print_in_utf8() -> None:
+    """Lessons and names hold characters that the encoding of a pipe on Windows, or of the C locale, does not."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _prepare_for(command: str) -> None:

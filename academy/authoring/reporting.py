@@ -1,16 +1,8 @@
 """Problems as a terminal shows them."""
 
-import io
-import sys
 from pathlib import Path
 
 from academy.content.records import Problem
-
-
-def print_in_utf8() -> None:
-    """Lessons hold characters that the encoding of a pipe on Windows, or of the C locale, does not."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def short_path(path: Path) -> str:

@@ -1,24 +1,17 @@
 """Text out of files, however an editor saved them."""
 
-import codecs
 import re
 import stat
 import unicodedata
-from contextlib import suppress
 from pathlib import Path
 
+from academy.content.encodings import encoding_of
 from academy.content.records import ContentError
 
 MAX_FILE_BYTES = 512 * 1024
 
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_UTF8_ACCENT = re.compile(rb"\xc3[\xa0-\xbf]|\xc2[\xa1\xbf]|\xe2\x80[\x90-\xa6]|^\xef\xbb\xbf")
 
 
 def read_text(path: Path) -> str:
@@ -63,21 +56,12 @@ def refuse_if_large(size: int) -> None:
 
 
 def _decode(data: bytes) -> str:
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    if encoding is None and data[:4].count(0) == 2:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    # A file that holds real UTF-8 and stray bytes is damaged, and reading it as Windows-1252 would garble it.
+    legacy = () if _UTF8_ACCENT.search(data) else ("cp1252",)
     try:
-        return data.decode(encoding or "utf-8")
+        return data.decode(encoding_of(data, legacy=legacy))
     except UnicodeDecodeError as error:
-        # A file that also holds real UTF-8 is damaged, and reading it as Windows-1252 would garble that part.
-        if encoding is None and not _holds_utf8(data):
-            with suppress(UnicodeDecodeError):
-                return data.decode("cp1252")
         raise ContentError(
             data.count(b"\n", 0, error.start) + 1,
             f"The byte 0x{data[error.start]:02X} does not fit the file's encoding. Retype it and save as UTF-8.",
         ) from error
-
-
-def _holds_utf8(data: bytes) -> bool:
-    return re.search(rb"\xc3[\xa0-\xbf]|\xc2[\xa1\xbf]|\xe2\x80[\x90-\xa6]|^\xef\xbb\xbf", data) is not None

@@ -106,11 +106,13 @@ def test_a_misspelt_key_is_a_warning_that_offers_the_right_one():
     assert "Did you mean `minutes`?" in problem.message
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\n\x00\x00\x00", "año\n".encode() + "año".encode("cp1252")])
-def test_bytes_that_are_not_text_in_one_encoding_are_refused_with_their_line(data):
+@pytest.mark.parametrize(
+    ("data", "line"), [(b"\x89PNG\n\x00\x00\x00", 1), (b"a\n\x00", 2), ("año\n".encode() + "año".encode("cp1252"), 2)]
+)
+def test_bytes_that_are_not_text_in_one_encoding_are_refused_with_their_line(data, line):
     with pytest.raises(ContentError, match="UTF-8") as refused:
         decode(data)
-    assert refused.value.line == 2
+    assert refused.value.line == line
 
 
 def test_a_no_break_space_that_spoils_a_heading_is_pointed_out():

@@ -1,7 +1,12 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from django.core.management import CommandError, call_command
+
+from academy.grading.management.terminal import read_source
 
 
 @pytest.fixture
@@ -38,3 +43,22 @@ def test_what_cannot_be_checked_exits_with_2(file, lesson, words):
         call_command("grade", lesson, file)
 
     assert raised.value.returncode == 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_a_file_is_read_however_it_was_saved(tmp_path, encoding):
+    source = '# Añade un 5 €\nprint("¿Qué “tal”?")\n'
+    (tmp_path / "server.py").write_text(source, encoding=encoding, newline="\r\n")
+
+    assert read_source(tmp_path / "server.py") == source
+
+
+@pytest.mark.slow
+def test_accents_are_printed_in_the_c_locale(file, divide, settings):
+    file.write_text(divide.files.solution)
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "ACADEMY_LESSONS_DIR": str(settings.LESSONS_DIR)}
+    command = [sys.executable, "manage.py", "grade", "divide", file, "--language", "es"]
+
+    done = subprocess.run(command, env=environment, capture_output=True, check=True)
+
+    assert "División por cero" in done.stdout.decode()

@@ -1,20 +1,21 @@
 """What the commands that run a file from the terminal share."""
 
-import tokenize
 from pathlib import Path
 
 from django.core.management.base import CommandError
 
+from academy.content.encodings import encoding_of
+from academy.content.files import normalize
+
 
 def read_source(file: Path) -> str:
     try:
-        # As Python would read it, honouring a byte-order mark or a coding comment.
-        with tokenize.open(file) as opened:
-            return opened.read()
+        data = file.read_bytes()
+        return normalize(data.decode(encoding_of(data)))
     except OSError as error:
         raise CommandError(f"Cannot read {file}: {error.strerror}.", returncode=2) from None
-    except (SyntaxError, UnicodeError):
-        raise CommandError(f"{file} is not UTF-8 text. Save it as UTF-8.", returncode=2) from None
+    except UnicodeError:
+        raise CommandError(f"{file} is not text, or it is damaged. Save it as UTF-8.", returncode=2) from None
 
 
 def printable(text: str) -> str:

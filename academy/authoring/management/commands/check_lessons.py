@@ -16,7 +16,7 @@ from django.template.defaultfilters import pluralize
 
 from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.suite import Selection, check_library, selected_lessons, update_replies
-from academy.authoring.reporting import print_in_utf8, problem_line, short_path
+from academy.authoring.reporting import problem_line, short_path
 from academy.content.library import Library
 from academy.content.pages import has_errors
 from academy.content.records import Lesson, Problem
@@ -40,7 +40,6 @@ class Command(BaseCommand):
     def handle(self, *, directory: Path | None, as_json: bool, no_run: bool, **options: Any) -> None:
         if no_run and options["update_replies"]:
             raise CommandError("--update-replies has to run the samples. Leave out --no-run.", returncode=2)
-        print_in_utf8()
         library = _open(directory or Path(settings.LESSONS_DIR))
         selection = _selection(library, options["course"], options["lesson"])
         try:

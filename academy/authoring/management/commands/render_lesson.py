@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from academy.authoring.reporting import print_in_utf8, problem_line
+from academy.authoring.reporting import problem_line
 from academy.content.files import read_text
 from academy.content.library import current_library
 from academy.content.pages import parse_page
@@ -25,7 +25,6 @@ class Command(BaseCommand):
         parser.add_argument("file", metavar="FILE", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        print_in_utf8()
         page, problems = _parse(file.resolve())
         for problem in problems:
             self.stderr.write(problem_line(problem))

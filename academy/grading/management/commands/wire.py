@@ -1,6 +1,5 @@
 """`academy wire`: JSON-RPC lines in, the sandboxed server's replies out."""
 
-import codecs
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, TextIO
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from academy.content.encodings import encoding_of
 from academy.grading.faults import fault_in, inspect_source
 from academy.grading.jsonish import parse
 from academy.grading.management.terminal import printable, read_source
@@ -101,10 +101,7 @@ def _read_lines(stdin: TextIO) -> list[str]:
 
 
 def _decode(data: bytes) -> str:
-    # Windows PowerShell saves text as UTF-16.
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    return data.decode(errors="surrogateescape")
+    return data.decode(encoding_of(data, legacy=()), errors="surrogateescape")
 
 
 def _limits_for(lines: list[str]) -> Limits:
