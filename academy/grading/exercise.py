@@ -7,16 +7,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from random import Random
-from typing import Any, get_args
+from typing import Any
 
 from academy.content.records import ContentError, ExerciseFiles, Problem
 from academy.content.text import Text
 from academy.grading.case import Case, Script
-from academy.grading.declarative import script_from
 from academy.grading.jsonish import dump
 from academy.grading.records import Criterion, Exercise, ExerciseError, Scenario, WrongAnswer
 from academy.grading.tables import Table, read_table
-from academy.sandbox.jobs import Plan, Role
+from academy.grading.toml_steps import script_from
+from academy.sandbox.guest.roles import ROLES, Role
+from academy.sandbox.jobs import Plan
 
 __all__ = ["Exercise", "ExerciseError", "load_exercise", "problems_without_running"]
 
@@ -77,7 +78,7 @@ class _Loader:
         self._stop_on_problems()
         with self._blaming(1):
             top.allow("role", "starter_fails", "show", "panes", "scenario", "messages", "rubric")
-            role: Role = top.choice("role", get_args(Role), "server")
+            role: Role = top.choice("role", ROLES, "server")
             words = Table(top.get("messages", dict, {}), "messages")
             self.messages = {code: self._text(words, code, self._line_of(code)) for code in words.members}
             scenarios = tuple(self._scenarios(top.get("scenario", list, []), functions))

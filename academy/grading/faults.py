@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from academy.content.text import Text
 from academy.grading.messages import say
-from academy.grading.typography import punctuation_fault
 from academy.grading.verdict import Fault
 from academy.sandbox.transcripts import Event, Transcript
 
@@ -26,6 +25,18 @@ _EXPLAINED = {
 _MOVED_NAME = re.compile(r"(ImportError|ModuleNotFoundError).*(FastMCP|fastmcp|MCPServer|ToolError|McpError)", re.S)
 # Raised on purpose, and delivered to the client as they are.
 _DELIBERATE = ("ToolError", "MCPError", "ResourceError", "ResourceNotFoundError")
+
+# Punctuation that phones and web pages put into code, where it looks right and is not.
+_STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
+_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"
+_ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
+_PLAIN = str.maketrans(_SPACES, " " * len(_SPACES), _ZERO_WIDTH)
+# Comments and real strings are matched only to be passed over: any character is welcome there.
+_TOKEN = re.compile(
+    r"""\#[^\n]*|"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
+    rf"""|(?P<quoted>[“”„][^“”"\n]*[“”"]?|[‘’][^‘’'\n]*[‘’']?)|(?P<invisible>[{_SPACES}{_ZERO_WIDTH}])""",
+    re.S,
+)
 
 
 def inspect_source(source: str) -> Fault | None:
@@ -58,6 +69,26 @@ def stopping_fault(transcript: Transcript, source: str = "") -> Fault | None:
     if fatal:
         return _limit_fault(transcript) or _exception_fault(fatal, "exception")
     return Fault("no_server", say("no_server")) if transcript.ending == "no_server" else None
+
+
+def punctuation_fault(source: str, line: int) -> Fault | None:
+    """Explain a syntax error on that line, if such a character is its cause."""
+    for token in _TOKEN.finditer(source):
+        if token.lastgroup and source.count("\n", 0, token.start()) + 1 == line:
+            point = f"U+{ord(token[0][0]):04X}"
+            quoted = token.lastgroup == "quoted"
+            code = "curly-quote" if quoted else "invisible-character"
+            message = say(code, line=line, character=f"{token[0][0]} ({point})" if quoted else point)
+            column = token.start() - source.rfind("\n", 0, token.start())
+            return Fault(code, message, line, column, repaired=_TOKEN.sub(_mend, source))
+    return None
+
+
+def _mend(token: re.Match[str]) -> str:
+    text = token[0]
+    if token.lastgroup == "quoted":
+        return text[0].translate(_STRAIGHT) + text[1:-1] + text[1:][-1:].translate(_STRAIGHT)
+    return text.translate(_PLAIN) if token.lastgroup else text
 
 
 def _syntax_fault(event: Event) -> Fault:

@@ -7,7 +7,7 @@ from typing import Any
 from academy.content.records import ExerciseFiles, Problem
 from academy.content.text import Text
 from academy.grading.case import Script
-from academy.sandbox.jobs import FILE_NAMES, Role
+from academy.sandbox.guest.roles import ROLES, Role
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Exercise:
 
     @property
     def file_name(self) -> str:
-        return FILE_NAMES[self.role]
+        return ROLES[self.role].file_name
 
 
 class ExerciseError(Exception):

@@ -1,16 +1,18 @@
 """The runs that make up a Check, and the judging of each."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from academy.content.text import Text
 from academy.grading.case import Case
-from academy.grading.faults import fault_in, stopping_fault
+from academy.grading.faults import FREE_FAULTS, fault_in, stopping_fault
 from academy.grading.messages import UnmetError, say
 from academy.grading.records import Exercise, Scenario
-from academy.grading.verdict import Exchange, Fault, ScenarioResult
+from academy.grading.verdict import Exchange, Fault, ScenarioResult, Verdict
+from academy.sandbox.jobs import Job
 from academy.sandbox.transcripts import Transcript
 
 logger = logging.getLogger(__name__)
@@ -22,8 +24,13 @@ _MOST_CHARACTERS = 16_000
 _MOST_EXCHANGES = 100
 
 
-def not_run(scenario: Scenario) -> ScenarioResult:
+def _not_run(scenario: Scenario) -> ScenarioResult:
     return ScenarioResult(scenario.id, scenario.title, scenario.expects, scenario.why, scenario.required, "not_run")
+
+
+def refused(exercise: Exercise, fault: Fault) -> Verdict:
+    """The verdict on code that never ran."""
+    return Verdict("failed", tuple(map(_not_run, exercise.scenarios)), fault, counts=False)
 
 
 class Trial:
@@ -37,7 +44,7 @@ class Trial:
 
     def judge(self, transcript: Transcript, source: str) -> ScenarioResult:
         if transcript.ending == "not_run":
-            return replace(not_run(self.scenario), message=say("not_run"))
+            return replace(_not_run(self.scenario), message=say("not_run"))
         unmet = self._unmet(transcript)
         code, message = (unmet.code, unmet.message) if unmet else ("", Text())
         stopped = stopping_fault(transcript, source)
@@ -46,7 +53,7 @@ class Trial:
         if stopped and (killed or code in _SILENCES):
             code, message = stopped.code, stopped.message
         return replace(
-            not_run(self.scenario),
+            _not_run(self.scenario),
             status="failed" if code else "passed",
             code=code,
             message=message,
@@ -88,7 +95,7 @@ def _clipped_exchange(exchange: Exchange) -> Exchange:
     return replace(exchange, sent=sent, received=received, model_sees=_clipped(exchange.model_sees))
 
 
-def trials_for(exercise: Exercise, random: Random | None) -> list[Trial]:
+def _trials_for(exercise: Exercise, random: Random | None) -> list[Trial]:
     """Without `random`, only the visible ones. Stretch goals go last, so that a kill in one cannot block a pass."""
     shared: dict[str, Any] = {}
     trials: list[Trial] = []
@@ -98,3 +105,40 @@ def trials_for(exercise: Exercise, random: Random | None) -> list[Trial]:
         if random:
             trials += [Trial(exercise, each, random, shared) for each in scenarios for _ in range(each.variants)]
     return trials
+
+
+class TrialSet:
+    """The trials of one Run or Check, and the job that carries them."""
+
+    def __init__(self, exercise: Exercise, source: str, random: Random | None) -> None:
+        self.exercise, self.source = exercise, source
+        self.trials = _trials_for(exercise, random)
+        order = list(self.trials)
+        if exercise.role == "tests" and random:
+            # Or a test could tell the good server from the broken ones by counting its own runs.
+            random.shuffle(order)
+            order.sort(key=lambda trial: not trial.scenario.required)
+        self.plan_ids: dict[Trial, str] = {trial: str(number) for number, trial in enumerate(order)}
+        plans = tuple(trial.case.plan(plan_id) for trial, plan_id in self.plan_ids.items())
+        self.job = Job(source, plans, exercise.role, exercise.files.support)
+
+    def verdict(self, transcripts: Sequence[Transcript]) -> Verdict:
+        given = {transcript.plan_id: transcript for transcript in transcripts}
+        results = [
+            trial.judge(given.get(self.plan_ids[trial], Transcript("", (), "not_run")), self.source)
+            for trial in self.trials
+        ]
+        shown = tuple(_most_telling([r for r in results if r.id == each.id]) for each in self.exercise.scenarios)
+        if all(result.passed for result in results if result.required):
+            return Verdict("passed", shown)
+        failures = [result for result in shown if result.required and result.status == "failed"]
+        fault = next((result.fault for result in failures if result.fault), None)
+        if fault and fault.code in FREE_FAULTS - {"threads"}:
+            return refused(self.exercise, fault)
+        free = all(r.code == "unforeseen" or (r.fault and r.fault.code in FREE_FAULTS) for r in failures)
+        return Verdict("failed", shown, fault, counts=not free)
+
+
+def _most_telling(results: list[ScenarioResult]) -> ScenarioResult:
+    """The first failure, or else the visible case, which comes first."""
+    return next((result for result in results if result.status == "failed"), results[0])

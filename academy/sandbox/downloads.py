@@ -23,7 +23,7 @@ _TIMEOUT_SECONDS = 1200
 
 def pinned_versions() -> dict[str, str]:
     """The version of each package that runs inside the sandbox, by name."""
-    lines = (PINS / "sdk.txt").read_text(encoding="utf-8").splitlines()
+    lines = [line for path in sorted(PINS.glob("*.txt")) for line in path.read_text(encoding="utf-8").splitlines()]
     pins = (line.split()[0].partition("==") for line in lines if line and not line.startswith("#"))
     return {name: version for name, _, version in pins}
 
@@ -42,8 +42,9 @@ def fetch_sdk(target: Path) -> None:
     _fetch_wheels("the MCP SDK", PINS / "sdk.txt", target / "sdk.zip")
 
 
-def fetch_pytest(target: Path) -> None:
-    _fetch_wheels("pytest", PINS / "pytest.txt", target / "pytest.zip")
+def fetch_bundle(name: str, target: Path) -> None:
+    """The packages of one of the bundles in guest/bundles.py."""
+    _fetch_wheels(f"the {name} bundle", PINS / f"{name}.txt", target / f"{name}.zip")
 
 
 def _fetch_wheels(what: str, requirements: Path, archive: Path) -> None:

@@ -4,15 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-Role = Literal["server", "client", "tests", "script"]
-
-# The name that the learner's file has inside the sandbox.
-FILE_NAMES: Mapping[Role, str] = {
-    "server": "server.py",
-    "client": "client.py",
-    "tests": "test_server.py",
-    "script": "script.py",
-}
+from academy.sandbox.guest.roles import Role
 
 
 @dataclass(frozen=True)

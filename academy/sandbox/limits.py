@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from academy.sandbox.jobs import Role
+from academy.sandbox.guest.roles import ROLES, Role
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,7 @@ class Limits:
     plan_events: int = 5_000
 
     def job_seconds_for(self, role: Role) -> float:
-        # Each test starts a client and a server, and the whole suite runs once for each plan.
-        return self.job_cpu_seconds * (3 if role == "tests" else 1)
+        return self.job_cpu_seconds * ROLES[role].cpu_factor
 
     def output_caps(self) -> dict[str, int]:
         """The limits that the engine applies itself, in a browser as well."""

@@ -11,7 +11,7 @@ import zipfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -31,7 +31,9 @@ _LAYOUT = 1
 _DOWNLOADS = (
     ("Pyodide", "deno.lock", downloads.fetch_pyodide),
     ("the MCP SDK", "sdk.txt", downloads.fetch_sdk),
-    ("pytest", "pytest.txt", downloads.fetch_pytest),
+    ("pytest", "pytest.txt", partial(downloads.fetch_bundle, "pytest")),
+    ("FastAPI", "fastapi.txt", partial(downloads.fetch_bundle, "fastapi")),
+    ("OpenTelemetry", "tracing.txt", partial(downloads.fetch_bundle, "tracing")),
 )
 _LOADED_AT_START = (
     "pyodide.asm.wasm",
@@ -44,7 +46,7 @@ _LOADED_AT_START = (
 _BROWSER_FILES = (
     *("worker.mjs", "interpreter.mjs", "runner.mjs", "settings.json", "pyodide.mjs", "pyodide.asm.mjs"),
     *_LOADED_AT_START,
-    *("pytest.zip", "pytest.bin"),
+    *("pytest.zip", "pytest.bin", "web.bin", "fastapi.zip", "fastapi.bin", "tracing.zip", "tracing.bin"),
 )
 _UNUSED_FOR_SECONDS = 30 * 24 * 3600
 

@@ -4,8 +4,8 @@ import socket
 
 import pytest
 
+from academy.grading.faults import punctuation_fault
 from academy.grading.service import MAX_SOURCE_BYTES, check, judge_run, visible_job
-from academy.grading.typography import punctuation_fault
 from academy.grading.verdict import Verdict
 from academy.sandbox.errors import SandboxBusyError, SandboxUnavailableError
 from academy.sandbox.transcripts import Event, Transcript

@@ -60,7 +60,7 @@ def test_an_interrupted_build_resumes(tmp_path, fetched):
         ensure_runtime(tmp_path, interrupt)
     assert find_runtime(tmp_path) is None
     ensure_runtime(tmp_path)
-    assert fetched == ["Pyodide", "the MCP SDK", "pytest"]
+    assert fetched == ["Pyodide", "the MCP SDK", "pytest", "FastAPI", "OpenTelemetry"]
 
 
 def test_a_build_sweeps_leftovers_but_not_a_runtime_in_use(tmp_path, fetched):

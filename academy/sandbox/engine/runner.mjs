@@ -105,7 +105,6 @@ export class Runner {
   #recorder;
   #pyodide;
   #guest;
-  #hasPytest = false;
 
   constructor(pyodide) {
     this.#pyodide = pyodide;
@@ -130,14 +129,21 @@ export class Runner {
     };
   }
 
-  /** Load what only some jobs need. */
-  async prepareFor(job, read) {
-    if (job.role !== "tests" || this.#hasPytest) return;
-    for (const name of ["pytest.zip", "pytest.bin"]) {
+  /** The files of each bundle of libraries that only some jobs need, by its name. */
+  get bundles() {
+    return JSON.parse(this.#guest.bundle_files());
+  }
+
+  async load(bundle, read) {
+    for (const name of this.bundles[bundle]) {
       this.#pyodide.FS.writeFile(`/lib/${name}`, await read(name), { canOwn: true });
     }
-    this.#guest.load_pytest();
-    this.#hasPytest = true;
+    this.#guest.load_bundle(bundle);
+  }
+
+  /** Load the bundles that this job needs and that are not loaded yet. */
+  async prepareFor(job, read) {
+    for (const bundle of JSON.parse(this.#guest.missing_bundles(JSON.stringify(job)))) await this.load(bundle, read);
   }
 
   /** Returns whether the interpreter is fit for another job. */

@@ -14,16 +14,14 @@ function insistOnSuccess(event) {
   if (event.fatal || (event.kind === "end" && event.text !== "finished")) Deno.exit(1);
 }
 
+const files = { "snapshot.bin": snapshot, "addresses.bin": new Uint8Array(new Uint32Array(addresses).buffer) };
 const runner = new Runner(pyodide);
-await runner.prepareFor({ role: "tests" }, (name) => (name === "pytest.bin" ? new Uint8Array() : read(name)));
-runner.rehearse("pytest", insistOnSuccess);
-pyodide.runPython("import _guest.bytecode; _guest.bytecode.save()");
-
-const files = {
-  "snapshot.bin": snapshot,
-  "addresses.bin": new Uint8Array(new Uint32Array(addresses).buffer),
-  "pytest.bin": pyodide.FS.readFile("/lib/pytest.bin"),
-};
+for (const bundle of Object.keys(runner.bundles)) {
+  await runner.load(bundle, (name) => (name.endsWith(".bin") ? new Uint8Array() : read(name)));
+  runner.rehearse(bundle, insistOnSuccess);
+  pyodide.runPython(`import _guest.bundles; _guest.bundles.save_bytecode("${bundle}")`);
+  files[`${bundle}.bin`] = pyodide.FS.readFile(`/lib/${bundle}.bin`);
+}
 writeLine(Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, bytes.length])));
 Object.values(files).forEach(write);
 Deno.exit(0);

@@ -12,13 +12,15 @@ from mcp import Client
 
 from . import faults, host, tap, values, workspace
 from .loop import DeadlockError, running_loop
+from .roles import ROLES
 
 # An Invoke that has not finished after this much virtual time never will.
 _PATIENCE_SECONDS = 3600
 _CLEAN_UP_SECONDS = 30
 
 
-def run(file_name: str, steps: Sequence[Mapping[str, Any]], *, as_main: bool) -> str:
+def run(file_name: str, steps: Sequence[Mapping[str, Any]]) -> str:
+    as_main = file_name == ROLES["script"].file_name and not steps
     module = workspace.new_module("__main__" if as_main else file_name.removesuffix(".py"), file_name)
     with tap.recording():
         try:

@@ -82,6 +82,29 @@ def test_text():
     import unittest.mock
     assert "one" == "two"
 """
+_WEB = """
+import jwt
+import mcp.client.oauth
+import starlette.middleware.cors
+
+jwt.decode(jwt.encode({"sub": "a"}, "k" * 32), "k" * 32, ["HS256"])
+"""
+_FASTAPI = """
+import fastapi.middleware.cors
+import fastapi.responses
+import fastapi.security
+
+fastapi.FastAPI().get("/")(lambda: 1)
+"""
+_TRACING = """
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+
+provider = TracerProvider()
+provider.add_span_processor(SimpleSpanProcessor(InMemorySpanExporter()))
+provider.get_tracer("rehearsal").start_span("a").end()
+"""
 _META = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
 _HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "rehearsal", "version": "1"}}
 
@@ -133,5 +156,9 @@ JOBS = {
         _job("server", _SERVER + _SECOND_TOOL, *[_plan([_share(2), _share(-1)], _meta=_META)] * 20),
     ],
     "warm_up": [_job("server", _SERVER, _plan([_share(2), _share("NaN")], _meta=_META))],
+    # One for each bundle.
     "pytest": [_job("tests", _TESTS, _plan([]))],
+    "web": [_job("script", _WEB, _plan([]))],
+    "fastapi": [_job("script", _FASTAPI, _plan([]))],
+    "tracing": [_job("script", _TRACING, _plan([]))],
 }

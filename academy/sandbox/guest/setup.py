@@ -5,9 +5,8 @@ import gc
 import importlib
 import json
 import logging
-import sys
 
-from . import bytecode, faults, host, missing, standins, workspace
+from . import bundles, faults, host, missing, standins, workspace
 from .loop import VirtualLoop
 
 # Modules that exercises often import. Any other is compiled again in every job.
@@ -20,8 +19,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def prepare() -> None:
-    sys.path.append("/lib/pytest.zip")
-    bytecode.install()
+    bundles.install()
     workspace.install()
     standins.install()
     _use_virtual_loop()
@@ -37,7 +35,7 @@ def prepare() -> None:
     missing.install()
     logging.Formatter.formatException = faults.format_for_log  # type: ignore[method-assign,assignment]
     _rehearse()
-    bytecode.forget()
+    bundles.forget_bytecode()
     gc.collect()
     gc.freeze()  # Or the first full collection in every process would walk the whole SDK.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)

@@ -86,7 +86,7 @@ def _message_of(error: BaseException) -> str:
     return faults.describe(error).removeprefix("AssertionError: ")
 
 
-def run(file_name: str) -> str:
+def run(file_name: str, steps: object) -> str:
     status = pytest.main([*_OPTIONS, file_name], plugins=[anyio.pytest_plugin, _Reporter()])
     if status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR):
         host.emit("error", f"RuntimeError: pytest stopped with {pytest.ExitCode(status).name}", fatal=True)
