@@ -18,8 +18,8 @@ import {
 } from "@codemirror/commands";
 import { python, pythonLanguage } from "@codemirror/lang-python";
 import { Language, bracketMatching, defineLanguageFacet, indentOnInput, indentUnit } from "@codemirror/language";
-import { unifiedMergeView } from "@codemirror/merge";
-import { Compartment, EditorState, Prec } from "@codemirror/state";
+import { diff, unifiedMergeView } from "@codemirror/merge";
+import { Compartment, EditorState, Prec, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { GFM, parser as markdownParser } from "@lezer/markdown";
 import { sdkCompletion } from "./completion.js";
@@ -157,6 +157,15 @@ export function createEditor(textarea, options = {}) {
       if (!forget) return;
       view.dispatch({ effects: undoable.reconfigure([]) });
       view.dispatch({ effects: undoable.reconfigure(history()) });
+    },
+    /** Takes in someone else's edits. Only what differs changes, so the cursor stays, and undo leaves them alone. */
+    mergeText(text) {
+      const changes = diff(view.state.doc.toString(), text, { scanLimit: 5000 }).map((change) => ({
+        from: change.fromA,
+        to: change.toA,
+        insert: text.slice(change.fromB, change.toB),
+      }));
+      view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
     },
     insert: (text) =>
       view.dispatch(view.state.replaceSelection(text), { userEvent: "input.type", scrollIntoView: true }),
