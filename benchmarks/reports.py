@@ -1,24 +1,24 @@
 """Queries, time and export memory of every report, on a large site and on one a tenth of its size.
 
     .venv/bin/python -m benchmarks.reports [--learners 10000] [--days 365]
+    .venv/bin/python -m scripts.lib.services .venv/bin/python -m benchmarks.reports --postgresql
 
-Requests go through the whole WSGI application. Each is timed right after a signed-in learner's lesson page as it is
-served, from the page cache, so that a change in the machine's speed reaches both. SQLite runs in this process, so CPU
-time covers it. With --database-url, which must name an empty PostgreSQL database, times are by the clock instead and
-need a quiet machine. It exits with 1 if a report misses a target.
+Requests go through the whole WSGI application. Each is timed right after a signed-in learner's lesson page, so that a
+change in the machine's speed reaches both. SQLite runs in this process, so CPU time covers it. PostgreSQL is timed by
+the clock, and needs a quiet machine. The two sites are kept, in the cache folder or as two new databases on the
+PostgreSQL server, and are filled again when they are a day old. It exits with 1 if a target is missed.
 """
 
 import argparse
 import io
-import itertools
 import os
 import statistics
 import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import timedelta
-from pathlib import Path
 from typing import NamedTuple
 
 import django
@@ -29,19 +29,38 @@ from django.db import connection
 from django.test import Client, RequestFactory
 from django.utils import timezone
 
-_TARGET = 100
+_MOST_PAGES = 75
+_MOST_CHECK_QUERIES = 35
+# With ten times the rows, the memory of an export that streams stays under this many times as much.
+_FLAT = 2
+_COURSE, _LESSON = "first-server", "add-a-tool"
 _EXPORTS = [
     "gradebook/?export=gradebook",
-    "gradebook/?course=course-0&sort=completed&export=gradebook",
+    f"gradebook/?course={_COURSE}&sort=completed&export=gradebook",
     "stuck/?export=stuck",
     "people/?export=people",
 ]
+
+_Fetch = Callable[[], int]
 
 
 class Timing(NamedTuple):
     queries: int
     ms: float
     pages: float
+
+
+class Export(NamedTuple):
+    file_kb: float
+    peak_kb: float
+
+
+@dataclass(frozen=True)
+class Results:
+    page_ms: float
+    reports: dict[str, Timing]
+    exports: dict[str, Export]
+    check_queries: int
 
 
 def _reports() -> dict[str, str]:
@@ -51,34 +70,40 @@ def _reports() -> dict[str, str]:
     # One with an attempt before it, to be compared with.
     attempt = Attempt.objects.filter(ordinal__gt=1).latest("pk")
     group, school = (Cohort.objects.filter(name__startswith=name).latest("pk").pk for name in ("Class", "School"))
-    year = f"since={timezone.localdate() - timedelta(days=365)}"
+    course, year = f"course={_COURSE}", f"since={timezone.localdate() - timedelta(days=360)}"
     return {
         "overview": "",
-        "overview, course": "?course=course-0",
+        "overview, course": f"?{course}",
         "overview, class": f"?cohort={group}",
         "overview, school": f"?cohort={school}",
         "overview, year": f"?{year}",
-        "overview, all three": f"?course=course-0&cohort={school}&{year}",
+        "overview, course, year": f"?{course}&{year}",
+        "overview, school, year": f"?cohort={school}&{year}",
+        "overview, all three": f"?{course}&cohort={school}&{year}",
         "funnel": "funnel/",
+        "funnel, school": f"funnel/?cohort={school}",
         "gradebook": "gradebook/",
-        "gradebook, course": "gradebook/?course=course-0",
+        "gradebook, course": f"gradebook/?{course}",
+        "gradebook, class": f"gradebook/?{course}&cohort={group}",
         "gradebook, sorted": "gradebook/?sort=-completed",
-        "gradebook, both": "gradebook/?course=course-0&sort=-completed",
+        "gradebook, both": f"gradebook/?{course}&sort=-completed",
+        "gradebook, last seen": "gradebook/?sort=-seen",
         "gradebook, search": "gradebook/?q=learner+77",
         "gradebook, last page": "gradebook/?page=400",
         "stuck now": "stuck/",
         "lesson health": "lessons/",
-        "one lesson": "lessons/lesson-0-1/",
+        "lesson health, school": f"lessons/?cohort={school}",
+        "one lesson": f"lessons/{_LESSON}/",
         "one learner": f"learners/{attempt.user_id}/",
         "one attempt": f"attempts/{attempt.pk}/",
-        "nothing to regrade": "lessons/lesson-0-1/regrade/",
+        "nothing to regrade": f"lessons/{_LESSON}/regrade/",
         "cohorts": "cohorts/",
         "roster, school": f"cohorts/{school}/",
         "people": "people/",
     }
 
 
-def _fetcher(application: WSGIHandler, client: Client, path: str) -> Callable[[], int]:
+def _fetcher(application: WSGIHandler, client: Client, path: str) -> _Fetch:
     environ = RequestFactory().get(path, headers={"Host": "localhost", "Accept-Encoding": "gzip"}).environ
     environ["HTTP_COOKIE"] = "; ".join(f"{name}={morsel.value}" for name, morsel in client.cookies.items())
 
@@ -93,7 +118,7 @@ def _fetcher(application: WSGIHandler, client: Client, path: str) -> Callable[[]
     return fetch
 
 
-def _milliseconds(fetch: Callable[[], object], rounds: int) -> float:
+def _milliseconds(fetch: _Fetch, rounds: int) -> float:
     clock = time.thread_time if connection.vendor == "sqlite" else time.perf_counter
     times = []
     for _ in range(rounds):
@@ -103,114 +128,153 @@ def _milliseconds(fetch: Callable[[], object], rounds: int) -> float:
     return statistics.median(times) * 1000
 
 
-def _beside(page: Callable[[], object], fetch: Callable[[], object], rounds: int) -> Timing:
-    fetch()
-    pairs = [(_milliseconds(page, 30), _milliseconds(fetch, 1)) for _ in range(rounds)]
+def _beside(page: _Fetch, fetch: _Fetch, rounds: int) -> Timing:
+    queries = _queries(fetch)
+    pairs = [(_milliseconds(page, 5), _milliseconds(fetch, 1)) for _ in range(rounds)]
     pages = statistics.median(ms / page_ms for page_ms, ms in pairs)
-    return Timing(_queries(fetch), statistics.median(ms for _page_ms, ms in pairs), pages)
+    return Timing(queries, statistics.median(ms for _page_ms, ms in pairs), pages)
 
 
-def _queries(fetch: Callable[[], object]) -> int:
+def _queries(action: Callable[[], object]) -> int:
     seen = []
-    with connection.execute_wrapper(lambda run, *details: seen.append(1) or run(*details)):
-        fetch()
+
+    def count(run: Callable[..., object], *details: object) -> object:
+        seen.append(details)
+        return run(*details)
+
+    with connection.execute_wrapper(count):
+        action()
     return len(seen)
 
 
-def _peak_kilobytes(fetch: Callable[[], int]) -> tuple[float, float]:
+def _export(fetch: _Fetch) -> Export:
     tracemalloc.start()
     size = fetch()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return size / 1000, peak / 1000
+    return Export(size / 1000, peak / 1000)
 
 
-def _answering(user: object) -> Callable[[], object]:
-    """A learner's action, with the summaries that it keeps: a wrong answer to a question, and a right one, in turn."""
-    from academy.content.library import current_library
-    from academy.progress.answers import answer_question
+def _first_pass_queries() -> int:
+    """The whole request of a new learner's first Check, with a passing verdict in the place of the sandbox."""
+    from unittest.mock import patch
 
-    lesson = current_library().lesson("lesson-0-1")
-    question = next(question for question in lesson.page("en").questions if question.kind == "one")
-    options = itertools.cycle(question.options)
-    return lambda: answer_question(user, lesson, question, [next(options).id], language="en", now=timezone.now())
+    from academy.accounts.models import User
+    from academy.grading.verdict import Verdict
+
+    user, client = User.objects.create_user("new@example.com"), Client(headers={"Host": "localhost"})
+    try:
+        client.force_login(user)
+        with patch("academy.progress.grader.grade", return_value=Verdict("passed", ())):
+            queries = _queries(lambda: client.post(f"/en/workbench/{_LESSON}/check/", {"source": "answer = 42\n"}))
+        if not user.completions.exists():
+            raise SystemExit("The Check did not pass.")
+        return queries
+    finally:
+        client.logout()
+        user.delete()
 
 
-def _measure(rounds: int) -> dict:
+def _measure(rounds: int, only: str) -> Results:
     from academy.accounts.models import User
     from academy.accounts.roles import learners
 
     application, admin, learner = WSGIHandler(), *(Client(headers={"Host": "localhost"}) for _ in range(2))
     admin.force_login(User.objects.get(is_superuser=True))
     learner.force_login(learners().latest("pk"))
-    page = _fetcher(application, learner, learner.get("/en/l/lesson-0-1/").url)
-    found = {"page": _milliseconds(page, 200)}
-    for name, path in _reports().items():
-        found[name] = _beside(page, _fetcher(application, admin, f"/en/reports/{path}"), rounds)
-    for path in _EXPORTS:
-        found[path] = _peak_kilobytes(_fetcher(application, admin, f"/en/reports/{path}"))
-    found["answer"] = _beside(page, _answering(learners().earliest("pk")), rounds)
-    return found
+    page = _fetcher(application, learner, learner.get(f"/en/l/{_LESSON}/")["Location"])
+
+    def report(path: str) -> _Fetch:
+        return _fetcher(application, admin, f"/en/reports/{path}")
+
+    # A session's first requests also note the visit.
+    report("people/")()
+    return Results(
+        _milliseconds(page, 50),
+        {name: _beside(page, report(path), rounds) for name, path in _reports().items() if only in name},
+        {path: _export(report(path)) for path in _EXPORTS if only in path},
+        _first_pass_queries(),
+    )
 
 
-def _print(small: dict, large: dict) -> bool:
-    """Returns whether every report met its targets."""
-    print(f"A lesson page: {small['page']:.2f} ms with a tenth of the data, and {large['page']:.2f} ms with all.")
-    print(f"{'':22}{'queries':>9}{'ms':>6}{'× page':>8}{'growth':>8}")
-    met = True
-    for name in [*_reports(), "answer"]:
-        few, many = small[name], large[name]
-        growth = many.pages / few.pages
-        missed = name != "answer" and (few.queries != many.queries or many.pages > _TARGET or growth > 10)
-        met &= not missed
-        print(f"{name:22}{few.queries:5} {many.queries:3}{many.ms:6.0f}{many.pages:8.0f}{growth:7.1f}×", "!" * missed)
-    print(f"! misses a target: the same queries, at most {_TARGET} pages, and growth of at most 10, like the data's.\n")
-    print(f"{'Export':60}{'file KB':>16}{'peak memory KB':>18}")
-    for path in _EXPORTS:
-        print(f"{path:60}{small[path][0]:8.0f}{large[path][0]:8.0f}{small[path][1]:10.0f}{large[path][1]:8.0f}")
-    return met
+def _open_school(learners: int, days: int) -> None:
+    """Point the connection at the site of that size, and fill it unless it is there and fresh."""
+    from academy.accounts.models import User
+    from academy.progress.models import Attempt
+    from benchmarks.reports_data import fill_school
+
+    name = f"academy_school_{learners}_{days}"
+    if connection.vendor == "sqlite":
+        settings.CACHE_DIR.mkdir(parents=True, exist_ok=True)
+        name = str(settings.CACHE_DIR / f"{name}.sqlite3")
+    else:
+        with connection.cursor() as cursor:
+            if not cursor.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name]).fetchone():
+                cursor.execute(f"CREATE DATABASE {name}")
+    connection.close()
+    if connection.vendor == "postgresql":
+        connection.close_pool()
+    connection.settings_dict["NAME"] = name
+    call_command("migrate", verbosity=0)
+    if not User.objects.filter(is_superuser=True, created_at__gt=timezone.now() - timedelta(days=1)).exists():
+        print(f"Filling {name}", flush=True)
+        call_command("flush", interactive=False)
+        fill_school(learners, days, timezone.now())
+    if connection.vendor == "postgresql":
+        # What autovacuum would have done while a real site grew.
+        connection.cursor().execute("VACUUM ANALYZE")
+    print(f"{learners} learners, {Attempt.objects.count()} attempts, on {connection.display_name}", flush=True)
+
+
+def _print(small: Results, large: Results) -> bool:
+    """Returns whether every target was met."""
+    misses = []
+
+    def line(text: str, *, missed: bool) -> None:
+        misses.append(missed)
+        print(text, "!" * missed)
+
+    print(f"\nA lesson page: {small.page_ms:.1f} ms with a tenth of the data, and {large.page_ms:.1f} ms with all.\n")
+    print(f"{'Report':24}{'queries':>9}{'ms':>6}{'× page':>8}")
+    for name, many in large.reports.items():
+        few = small.reports[name]
+        text = f"{name:24}{few.queries:5}{many.queries:4}{many.ms:6.0f}{many.pages:8.0f}"
+        line(text, missed=few.queries != many.queries or many.pages > _MOST_PAGES)
+    print(f"\n{'Export':64}{'file KB':>16}{'peak memory KB':>18}")
+    for path, long in large.exports.items():
+        short = small.exports[path]
+        text = f"{path:64}{short.file_kb:8.0f}{long.file_kb:8.0f}{short.peak_kb:10.0f}{long.peak_kb:8.0f}"
+        line(text, missed=long.peak_kb > _FLAT * short.peak_kb)
+    line(f"\nA first passing Check: {large.check_queries} queries", missed=large.check_queries > _MOST_CHECK_QUERIES)
+    print(f"\n! misses a target: the same queries with a tenth of the data, at most {_MOST_PAGES} lesson pages,")
+    print(f"  at most {_FLAT} times the memory, and at most {_MOST_CHECK_QUERIES} queries for the Check.")
+    return not any(misses)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--learners", type=int, default=10_000)
     parser.add_argument("--days", type=int, default=365, help="how long the site has had learners")
-    parser.add_argument("--rounds", type=int, default=21)
-    parser.add_argument("--database-url", default="")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--only", default="", help="measure only the reports with this in their name")
+    parser.add_argument("--database-url", default="", help="a PostgreSQL server on which to make the two databases")
+    parser.add_argument("--postgresql", action="store_true", help="use the server of scripts.lib.services")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ.pop("ACADEMY_LESSONS_DIR", None)
         os.environ |= {
             "DJANGO_SETTINGS_MODULE": "academy.site.settings",
             "ACADEMY_DATA_DIR": scratch,
-            "ACADEMY_LESSONS_DIR": f"{scratch}/lessons",
-            "DATABASE_URL": options.database_url,
+            "DATABASE_URL": os.environ["TEST_DATABASE_URL"] if options.postgresql else options.database_url,
             "REDIS_URL": "",
         }
         django.setup()
-        from academy.accounts.models import User
-        from academy.accounts.roles import learners
-        from academy.progress.models import Attempt
-        from benchmarks.reports_data import add_learners, write_lessons
-
         # As under `academy serve`, where WhiteNoise does not search the disk at each request.
         settings.WHITENOISE_USE_FINDERS = settings.WHITENOISE_AUTOREFRESH = False
-        write_lessons(Path(scratch, "lessons"))
-        call_command("migrate", verbosity=0)
-        if User.objects.exists():
-            raise SystemExit("The database must be empty.")
-        User.objects.create_superuser("admin@example.com")
         results = []
-        for more in (options.learners // 10, options.learners - options.learners // 10):
-            add_learners(more, options.days, timezone.now())
-            # The rows were inserted in bulk, and not by the actions that keep the summaries.
-            started = time.perf_counter()
-            call_command("recount", stdout=io.StringIO())
-            print(f"Recounted in {time.perf_counter() - started:.0f} s: ", end="")
-            if connection.vendor == "postgresql":
-                # What autovacuum would have done while a real site grew.
-                connection.cursor().execute("VACUUM ANALYZE")
-            print(f"{learners().count()} learners, {Attempt.objects.count()} attempts", flush=True)
-            results.append(_measure(options.rounds))
+        for learners, rounds in [(options.learners // 10, 1), (options.learners, options.rounds)]:
+            _open_school(learners, options.days)
+            results.append(_measure(rounds, options.only))
         raise SystemExit(0 if _print(*results) else 1)
 
 

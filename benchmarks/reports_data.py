@@ -1,135 +1,161 @@
-"""A large school for benchmarks.reports: lessons made from the test fixtures, and rows inserted in bulk."""
+"""A large school for benchmarks.reports: simulated learners who take the shipped lessons, inserted in bulk."""
 
 import json
-import re
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from pathlib import Path
+from functools import cache
 from random import Random
+from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import Max, Model
 
 from academy.accounts.models import Cohort, Enrolment, User
-from academy.accounts.rosters import MAX_LEARNERS
 from academy.content.library import current_library
+from academy.content.records import Lesson
 from academy.content.text import Text
+from academy.grading.exercise import load_exercise
 from academy.grading.verdict import ScenarioResult, Verdict
-from academy.progress import models
+from academy.progress.models import ActivityDay, Answer, Attempt, AttemptDetail, Completion, HintUse, XpAward
 
 ATTEMPTS_EACH = 50
-_FIXTURE = Path(__file__).parents[1] / "tests" / "fixtures" / "lessons" / "basics"
-_COURSES, _LESSONS_EACH, _COHORT_SIZE = 8, 5, 30
-_SIGNATURES = ["zero:crashed", "zero:success", "quotient:wrong zero:crashed", "quotient:wrong"]
-_COLUMNS = {
-    models.Attempt: "user_id lesson_id created_at day language passed bonus counts ordinal practice cost_life "
-    "signature exercise_digest source_digest key",
-    models.Answer: "user_id lesson_id question_id created_at language chosen correct first in_review",
-    models.Completion: "user_id lesson_id created_at",
-    models.XpAward: "user_id lesson_id reason item amount created_at day",
-    models.ActivityDay: "user_id day time_zone created_at goal_met",
-    models.HintUse: "user_id lesson_id number created_at",
+_CLASS_SIZE, _SCHOOL_SIZE, _BATCH = 30, 2000, 500
+_COLUMNS: dict[type[Model], str] = {
+    Attempt: "user_id lesson_id created_at day language passed ordinal signature exercise_digest source_digest key",
+    Answer: "user_id lesson_id question_id created_at language chosen correct first",
+    Completion: "user_id lesson_id created_at",
+    XpAward: "user_id lesson_id reason item amount created_at day",
+    ActivityDay: "user_id day created_at goal_met",
+    HintUse: "user_id lesson_id number created_at",
 }
 
-
-def write_lessons(root: Path) -> None:
-    def rename(folder: Path, new_id: str) -> None:
-        for page in folder.glob("*.md"):
-            page.write_text(re.sub(r"(?m)^id: .*", f"id: {new_id}", page.read_text("utf-8")), "utf-8")
-
-    for course in range(_COURSES):
-        folder = shutil.copytree(_FIXTURE, root / f"course-{course}", ignore=shutil.ignore_patterns("0*"))
-        rename(folder, f"course-{course}")
-        for place in range(_LESSONS_EACH):
-            lesson = shutil.copytree(_FIXTURE / "02-divide", folder / f"0{place + 1}-lesson")
-            rename(lesson, f"lesson-{course}-{place}")
+_Rows = defaultdict[type[Model], list[tuple[Any, ...]]]
 
 
-def add_learners(count: int, days: int, now: datetime) -> None:
-    """Each arrives at some time in the last `days` and makes ATTEMPTS_EACH Checks, a lesson or two a day.
+@transaction.atomic
+def fill_school(count: int, days: int, now: datetime) -> None:
+    """Each learner arrives in the last `days`, answers every question and makes ATTEMPTS_EACH Checks.
 
-    They are in classes with an instructor each, and as many as one roster can hold are in a large cohort too.
+    They are in classes with an instructor each, and the first are in one large cohort too.
     """
-    first = User.objects.count()
-    random = Random(first)
-    with _room_to_insert(), transaction.atomic():
-        people = User.objects.bulk_create(
-            _person(number, now - timedelta(days=random.uniform(0, days))) for number in range(first, first + count)
-        )
-        everyone = Cohort.objects.create(name=f"School {first}")
-        Enrolment.objects.bulk_create(Enrolment(cohort=everyone, user=user) for user in people[:MAX_LEARNERS])
-        for start in range(0, count, _COHORT_SIZE):
-            group, cohort = people[start : start + _COHORT_SIZE], Cohort.objects.create(name=f"Class {first + start}")
-            Enrolment.objects.bulk_create(Enrolment(cohort=cohort, user=user) for user in group)
-            cohort.instructors.add(User.objects.create_user(f"teacher{cohort.pk}@example.com", is_instructor=True))
-            rows = defaultdict(list)
-            for user in group:
-                _live(user.pk, user.created_at, rows, random, now)
-            _insert(rows)
-        _add_details()
-
-
-@contextmanager
-def _room_to_insert() -> Iterator[None]:
-    """A large page cache for SQLite, and its usual one again before anything is measured."""
-    if connection.vendor == "sqlite":
-        connection.cursor().execute("PRAGMA cache_size = -600000")
-    yield
-    connection.close()
+    random = Random(0)
+    User.objects.create_superuser("admin@example.com", created_at=now)
+    arrivals = sorted(now - timedelta(days=random.uniform(0, days)) for _ in range(count))
+    people = User.objects.bulk_create(_person(number, arrived) for number, arrived in enumerate(arrivals))
+    _enrol("School", people[-_SCHOOL_SIZE:])
+    for start in range(0, count, _CLASS_SIZE):
+        cohort = _enrol(f"Class {start}", people[start : start + _CLASS_SIZE])
+        cohort.instructors.add(User.objects.create_user(f"teacher{start}@example.com", is_instructor=True))
+    lessons = current_library().lessons
+    with _without_indexes():
+        for start in range(0, count, _BATCH):
+            rows: _Rows = defaultdict(list)
+            for user in people[start : start + _BATCH]:
+                _study(user, lessons, rows, random, now)
+            for model, values in rows.items():
+                _insert(model, values)
+    _add_details()
 
 
 def _person(number: int, arrived: datetime) -> User:
-    names = {"email": f"learner{number}@example.com", "display_name": f"Learner {number}"}
-    return User(**names, is_simulated=True, was_guest=number % 2 == 0, created_at=arrived, signed_up_at=arrived)
+    return User(
+        email=f"learner{number}@example.com",
+        display_name=f"Learner {number}",
+        is_simulated=True,
+        was_guest=number % 2 == 0,
+        created_at=arrived,
+        signed_up_at=arrived,
+    )
 
 
-def _live(user: int, clock: datetime, rows: dict, random: Random, now: datetime) -> None:
-    left, days = ATTEMPTS_EACH, set()
-    for lesson in current_library().lessons:
+def _enrol(name: str, people: list[User]) -> Cohort:
+    cohort = Cohort.objects.create(name=name)
+    Enrolment.objects.bulk_create(Enrolment(cohort=cohort, user=user, origin="joined") for user in people)
+    return cohort
+
+
+def _study(learner: User, lessons: tuple[Lesson, ...], rows: _Rows, random: Random, now: datetime) -> None:
+    """A lesson or two a day, in order, until the Checks run out."""
+    user, clock, left, days = learner.pk, learner.created_at, ATTEMPTS_EACH, set()
+    for lesson in lessons:
         if not left:
             break
         clock = min(clock + timedelta(hours=random.choice([1, 24])), now - timedelta(minutes=left))
         at, day = connection.ops.adapt_datetimefield_value(clock), clock.date().isoformat()
+        awards = []
         for question in lesson.page("en").questions:
-            option = random.choice(question.options or [None])
+            option = random.choice(question.options) if question.options else None
             chosen, correct = json.dumps([option.id if option else "x"]), bool(option and option.correct)
-            rows[models.Answer].append((user, lesson.id, question.id, at, "en", chosen, correct, True, False))
-            if correct:
-                rows[models.XpAward].append((user, lesson.id, "answer", question.id, 2, at, day))
-        needed = random.choice([1, 1, 2, 2, 3, 4, 6])
+            rows[Answer].append((user, lesson.id, question.id, at, "en", chosen, correct, True))
+            awards += [("answer", question.id, 2), ("first_answer", question.id, 3)] * correct
+        needed = random.choice([1, 1, 2, 2, 3, 4, 6]) if lesson.exercise else 0
         for number in range(1, min(needed, left) + 1):
-            passed = number == needed
-            verdict = (passed, False, True, number, False, False, "" if passed else random.choice(_SIGNATURES))
-            digests = (lesson.exercise.digest, f"{random.getrandbits(256):064x}", f"{random.getrandbits(128):032x}")
-            rows[models.Attempt].append((user, lesson.id, at, day, "en", *verdict, *digests))
+            digest, signatures = _exercise(lesson.id)
+            verdict = (number == needed, number, "" if number == needed else random.choice(signatures))
+            digests = (digest, f"{random.getrandbits(256):064x}", f"{random.getrandbits(128):032x}")
+            rows[Attempt].append((user, lesson.id, at, day, "en", *verdict, *digests))
         if needed > 2:
-            rows[models.HintUse].append((user, lesson.id, 1, at))
+            rows[HintUse].append((user, lesson.id, 1, at))
         if needed <= left:
-            rows[models.Completion].append((user, lesson.id, at))
-            rows[models.XpAward] += [(user, lesson.id, reason, "", 10, at, day) for reason in ("pass", "unaided")]
-            if day not in days:
-                days.add(day)
-                rows[models.ActivityDay].append((user, day, "UTC", at, True))
+            rows[Completion].append((user, lesson.id, at))
+            awards += [("pass", "", 10), ("unaided", "", 10)] if needed else [("lesson", "", 10)]
+        rows[XpAward] += [(user, lesson.id, *award, at, day) for award in awards]
+        if awards and day not in days:
+            days.add(day)
+            rows[ActivityDay].append((user, day, at, True))
         left -= min(needed, left)
 
 
-def _insert(rows: dict) -> None:
-    # The ORM would spend minutes on building a million and a half objects.
+@cache
+def _exercise(lesson_id: str) -> tuple[str, list[str]]:
+    """The digest of a lesson's exercise, and some ways to fail it."""
+    lesson = current_library().lesson(lesson_id)
+    assert lesson is not None
+    assert lesson.exercise is not None
+    alone = [f"{scenario.id}:wrong" for scenario in load_exercise(lesson.exercise).scenarios]
+    return lesson.exercise.digest, [*alone, " ".join(alone)]
+
+
+@contextmanager
+def _without_indexes() -> Iterator[None]:
+    """Building an index once is several times as fast as adding each row to it."""
+    indexes = [(model, index) for model in _COLUMNS for index in model._meta.indexes]
+    editor = connection.schema_editor()
     with connection.cursor() as cursor:
-        for model, values in rows.items():
-            columns = [connection.ops.quote_name(name) for name in _COLUMNS[model].split()]
+        for _model, index in indexes:
+            cursor.execute(f"DROP INDEX {index.name}")
+        yield
+        if connection.vendor == "postgresql":
+            cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+        for model, index in indexes:
+            cursor.execute(str(index.create_sql(model, editor)))
+
+
+def _insert(model: type[Model], values: list[tuple[Any, ...]]) -> None:
+    """Plain SQL, since the ORM would spend minutes on building two million objects."""
+    given = _COLUMNS[model].split()
+    others = [field for field in model._meta.fields if field.attname not in [*given, "id"]]
+    defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in others)
+    columns = [connection.ops.quote_name(name) for name in [*given, *(field.attname for field in others)]]
+    table = f"{model._meta.db_table} ({', '.join(columns)})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in values:
+                    copy.write_row(row + defaults)
+        else:
             marks = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({marks})", values)
+            cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", [row + defaults for row in values])
 
 
 def _add_details() -> None:
-    """Only for the attempts that the measured pages open: reports never scan this table."""
+    """Only for the latest learners' attempts, which the measured pages open. No report scans this table."""
     words = Text("The call failed.")
     verdict = Verdict("failed", (ScenarioResult("zero", words, words, words, True, "failed", "crashed", words),))
-    latest = models.Attempt.objects.order_by("-pk").values_list("pk", flat=True)[: 20 * ATTEMPTS_EACH]
-    source = current_library().lessons[0].exercise.starter
-    models.AttemptDetail.objects.bulk_create(
-        models.AttemptDetail(attempt_id=pk, source=source, verdict=verdict.to_json()) for pk in latest
+    last = Attempt.objects.aggregate(last=Max("pk"))["last"]
+    AttemptDetail.objects.bulk_create(
+        AttemptDetail(attempt_id=pk, source=f"attempt = {pk}\n", verdict=verdict.to_json())
+        for pk in Attempt.objects.filter(pk__gt=last - 40 * ATTEMPTS_EACH).values_list("pk", flat=True)
     )

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
-from functools import cache
 from html import unescape
 
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format, number_format
-from django.utils.html import strip_tags
+from django.utils.html import format_html, strip_tags
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -19,8 +18,7 @@ from academy.content.records import Lesson
 from academy.grading.exercise import ExerciseError, load_exercise
 from academy.progress.attempts import failing_scenario_ids
 from academy.reports import charts
-from academy.reports.figures.counting import Share
-from academy.reports.markup import markup
+from academy.reports.shares import Share
 from academy.reports.tables import Column, Row, Value
 
 
@@ -29,45 +27,36 @@ def shown(value: Value) -> SafeString:
         case bool():
             value = _("Yes") if value else _("No")
         case int():
-            return SafeString(grouped(value))
+            value = grouped(value)
         case None | Share(whole=0):
-            return SafeString('<span class="muted">—</span>')
+            return format_html('<span class="muted">{}</span>', "—")
         case Share():
             return _share(value)
         case datetime():
-            local = timezone.localtime(value)
-            return _time(value, f"{written(local.date())}, {local:%H:%M}")
+            return _time(value, date_format(timezone.localtime(value), "j M Y, H:i"))
         case date():
-            return _time(value, written(value))
-    return markup("{}", value)
+            return _time(value, date_format(value, "j M Y"))
+    return format_html("{}", value)
 
 
-def written(day: date, *, year: bool = True) -> str:
-    """Such as "31 Mar 2026", in the page's language."""
-    month = _months(get_language())[day.month - 1]
-    return f"{day.day} {month} {day.year}" if year else f"{day.day} {month}"
-
-
-@cache
-def _months(_language: str) -> list[str]:
-    # Django would translate a month's name again for each of a year's days.
-    return [date_format(date(2000, month, 1), "M") for month in range(1, 13)]
+def day_and_month(day: date) -> str:
+    return date_format(day, "j M")
 
 
 def grouped(count: int) -> str:
-    return str(count) if abs(count) < 1000 else number_format(count, force_grouping=True)
+    return number_format(count, force_grouping=True)
 
 
 def link(url: str, text: str) -> SafeString:
-    return markup('<a href="{}">{}</a>', url, text)
+    return format_html('<a href="{}">{}</a>', url, text)
 
 
 def badge(text: str, tone: str = "") -> SafeString:
-    return markup('<span class="badge{}">{}</span>', tone and f" badge-{tone}", text)
+    return format_html('<span class="badge{}">{}</span>', tone and f" badge-{tone}", text)
 
 
 def noted(main: str, note: str) -> SafeString:
-    return markup('{}<span class="cell-note">{}</span>', main, note) if note else markup("{}", main)
+    return format_html('{}<span class="cell-note">{}</span>', main, note) if note else format_html("{}", main)
 
 
 def plain(html: str) -> str:
@@ -79,7 +68,7 @@ def learner_columns(learner: Callable[[Row], User], *, sort: str = "") -> list[C
         user = learner(row)
         name = shown(user.name) if user.has_role else link(reverse("report_learner", args=[user.pk]), user.name)
         if user.is_simulated:
-            name = markup("{} {}", name, badge(_("Simulated")))
+            name = format_html("{} {}", name, badge(_("Simulated")))
         return noted(name, user.email or "" if user.display_name else "")
 
     return [
@@ -95,7 +84,7 @@ def last_seen_column(person: Callable[[Row], User], *, sort: str = "") -> Column
         return timezone.localdate(user.last_seen) if user.last_login or user.is_simulated or user.is_guest else None
 
     def html(row: Row) -> SafeString:
-        return shown(day(row)) if day(row) else markup('<span class="muted">{}</span>', _("Never signed in"))
+        return shown(day(row)) if day(row) else format_html('<span class="muted">{}</span>', _("Never signed in"))
 
     return Column(_("Last seen"), day, html, sort=sort)
 
@@ -134,15 +123,15 @@ def failing(lesson: Lesson | None, signature: str) -> str:
 
 
 def _time(value: date, text: str) -> SafeString:
-    return markup('<time datetime="{}">{}</time>', value.isoformat(), text)
+    return format_html('<time datetime="{}">{}</time>', value.isoformat(), text)
 
 
 def _share(share: Share) -> SafeString:
     counts = _("%(part)s of %(whole)s") % {"part": grouped(share.part), "whole": grouped(share.whole)}
-    return markup(
+    return format_html(
         '<span class="share"><strong>{}%</strong> <span class="muted">{}</span>{}{}</span>',
         share.percent,
         counts,
         charts.bar(share),
-        markup('<span class="small-sample">{}</span>', _("Small sample")) if share.is_small else "",
+        format_html('<span class="small-sample">{}</span>', _("Small sample")) if share.is_small else "",
     )

@@ -15,7 +15,7 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from academy.reports.figures.counting import Share
+from academy.reports.shares import Share
 from academy.reports.tables import Column, Table, Value
 
 _ROWS_PER_CHUNK = 200

@@ -1,56 +1,36 @@
 """The filters above each report, read from the query string."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from datetime import date, timedelta
-from html import escape
-from typing import Any
+from functools import wraps
+from typing import Any, cast
 
 from django import forms
-from django.forms.utils import flatatt
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
 from django.utils import timezone
-from django.utils.safestring import SafeString
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
 
-from academy.accounts.models import Cohort
-from academy.accounts.roles import cohorts_visible_to, current_user, is_admin
+from academy.accounts.roles import cohorts_visible_to, current_user, is_admin, role_required
 from academy.content.library import current_library
-from academy.reports.figures.activity import Period
-from academy.reports.markup import markup
-from academy.reports.scope import Scope
+from academy.reports.scope import Period, Scope
 from academy.reports.searching import search_field
 
 _USUAL_DAYS = 30
 _MOST_DAYS = 366
 _YEARS = range(2000, 2200)
 
-
-class _Select(forms.Widget):
-    """Django renders two templates for each option, which with hundreds of cohorts takes longer than the report."""
-
-    options: Mapping[str, str] = {}
-
-    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
-        options = "".join(
-            f'<option value="{escape(key)}"{" selected" if key == value else ""}>{escape(label)}</option>'
-            for key, label in self.options.items()
-        )
-        return markup('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), SafeString(options))
+_View = Callable[..., HttpResponseBase]
 
 
-class _Choice(forms.CharField):
-    """One of the options that its form gives to its widget, or none."""
+def _choice(label: Any, unknown: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, required=False, error_messages={"invalid_choice": unknown})
 
-    widget = _Select
 
-    def __init__(self, label: Any, unknown: Any) -> None:
-        super().__init__(label=label, required=False, error_messages={"invalid_choice": unknown})
-
-    def validate(self, value: str) -> None:
-        if value and value not in self.widget.options:
-            raise forms.ValidationError(self.error_messages["invalid_choice"], code="invalid_choice")
+def _offer(form: forms.Form, name: str, choices: dict[str, Any]) -> None:
+    cast(forms.ChoiceField, form.fields[name]).choices = choices
 
 
 class _DayField(forms.DateField):
@@ -67,24 +47,20 @@ class _DayField(forms.DateField):
 
 
 class CohortFilter(forms.Form):
-    cohort = _Choice(_("Cohort"), _("You have no such cohort. Choose one from the list."))
+    cohort = _choice(_("Cohort"), _("You have no such cohort. Choose one from the list."))
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.GET.dict())
         self.viewer, self.library = current_user(request), current_library()
-        names = {str(pk): name for pk, name in cohorts_visible_to(self.viewer).values_list("pk", "name")}
-        everyone = gettext("All learners") if is_admin(self.viewer) else gettext("All my cohorts")
-        self._offer("cohort", {"": everyone} | names)
+        self.cohorts = {str(cohort.pk): cohort for cohort in cohorts_visible_to(self.viewer)}
+        everyone = _("All learners") if is_admin(self.viewer) else _("All my cohorts")
+        _offer(self, "cohort", {"": everyone, **self.cohorts})
 
     def scope(self) -> Scope:
         course_id = self.cleaned_data.get("course")
         course = self.library.course(course_id) if course_id else None
-        cohort_id = self.cleaned_data["cohort"]
-        cohort = get_object_or_404(Cohort, pk=cohort_id) if cohort_id else None
+        cohort = self.cohorts.get(self.cleaned_data["cohort"])
         return Scope(self.viewer, self.library, timezone.now(), course, cohort)
-
-    def _offer(self, name: str, options: Mapping[str, str]) -> None:
-        self.fields[name].widget.options = options
 
     def _assume(self, name: str, value: str) -> None:
         """Fill an empty field, so that the form shows what the report really covers."""
@@ -92,7 +68,7 @@ class CohortFilter(forms.Form):
 
 
 class CourseFilter(CohortFilter):
-    course = _Choice(_("Course"), _("There is no such course. Choose one from the list."))
+    course = _choice(_("Course"), _("There is no such course. Choose one from the list."))
 
     field_order = ["q", "course", "cohort"]
     needs_course = False
@@ -102,9 +78,9 @@ class CourseFilter(CohortFilter):
         titles = {course.id: course.title.to(get_language()) for course in self.library.courses}
         if self.needs_course and titles:
             self._assume("course", next(iter(titles)))
-            self._offer("course", titles)
+            _offer(self, "course", titles)
         else:
-            self._offer("course", {"": gettext("All courses")} | titles)
+            _offer(self, "course", {"": _("All courses"), **titles})
 
 
 class FunnelFilter(CourseFilter):
@@ -140,9 +116,31 @@ class OverviewFilter(CourseFilter):
 
 
 class TimelineFilter(forms.Form):
-    lesson = _Choice(_("Lesson"), _("This learner has no work in that lesson. Choose one from the list."))
+    lesson = _choice(_("Lesson"), _("This learner has no work in that lesson. Choose one from the list."))
     show = forms.ChoiceField(label=_("Show"), required=False, choices={"": _("Everything"), "checks": _("Checks only")})
 
     def __init__(self, request: HttpRequest, lessons: dict[str, str]) -> None:
         super().__init__(request.GET)
-        self.fields["lesson"].widget.options = {"": gettext("All lessons")} | lessons
+        _offer(self, "lesson", {"": _("All lessons"), **lessons})
+
+
+def filtered_report(form_class: type[CohortFilter]) -> Callable[[_View], _View]:
+    """For instructors and admins. The view gets valid filters; bad ones get their message, and never figures."""
+
+    def decorate(view: _View) -> _View:
+        @role_required("instructor")
+        @require_safe
+        @wraps(view)
+        def report(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+            form = form_class(request)
+            if not form.is_valid():
+                return refuse(request, form)
+            return view(request, form, **arguments)
+
+        return report
+
+    return decorate
+
+
+def refuse(request: HttpRequest, form: object) -> HttpResponseBase:
+    return render(request, "reports/bad_filters.html", {"form": form}, status=400)

@@ -9,7 +9,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
-from academy.reports.figures.counting import Share
+from academy.reports.shares import Share
 
 # How many rows an export holds at a time.
 CHUNK = 100
@@ -45,13 +45,9 @@ class Table(Generic[Row]):
     per_page: int | None = None
     # Makes rows of a stretch of the source, when that takes more than reading it.
     load: Callable[[Any], Iterable[Row]] | None = None
-    # The same rows in the same order, where one page of them is found in another way than all.
-    stream: Callable[[], Iterable[Row]] | None = None
 
     def all_rows(self) -> Iterable[Row]:
         """Read as they are needed, so that an export never holds them all."""
-        if self.stream:
-            return self.stream()
         if self.load:
             return self.load(self.source)
         return self.source.iterator(chunk_size=CHUNK) if isinstance(self.source, QuerySet) else self.source

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from academy.reports.pages import funnel, gradebook, learner, lesson, lessons, overview, regrade, stuck
+from academy.reports import attempt, funnel, gradebook, learner, lesson, lesson_health, overview, regrade, stuck
 
 urlpatterns = [
     path("", overview.overview, name="reports"),
@@ -10,8 +10,8 @@ urlpatterns = [
     path("gradebook/", gradebook.gradebook, name="report_gradebook"),
     path("stuck/", stuck.stuck, name="report_stuck"),
     path("learners/<int:user_id>/", learner.learner, name="report_learner"),
-    path("attempts/<int:attempt_id>/", learner.attempt, name="report_attempt"),
-    path("lessons/", lessons.lessons, name="report_lessons"),
+    path("attempts/<int:attempt_id>/", attempt.attempt, name="report_attempt"),
+    path("lessons/", lesson_health.lessons, name="report_lessons"),
     path("lessons/<str:lesson_id>/", lesson.lesson, name="report_lesson"),
     path("lessons/<str:lesson_id>/regrade/", regrade.preview, name="report_regrade"),
     path("lessons/<str:lesson_id>/regrade/grade/", regrade.grade_more, name="report_regrade_grade"),

@@ -6,21 +6,21 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from django.core.management import call_command
 
 from academy.accounts.models import User
 from academy.content.library import current_library
 from academy.progress.answers import mark_read
-from academy.progress.models import ActivityDay, Completion
+from academy.progress.models import ActivityDay
 from academy.progress.standing import standing_of
-from academy.reports.figures.activity import Period, activity_in, guests_in, streak_bands
-from academy.reports.figures.counting import Share
-from academy.reports.figures.funnel import funnel_of
-from academy.reports.figures.gradebook import ranked_ids, ranked_learners
-from academy.reports.figures.health import Health, ranked_health
-from academy.reports.figures.mistakes import failures_in, first_answers_in
-from academy.reports.figures.stuck import stuck_now
-from academy.reports.pages.questions import choices_of
+from academy.reports.first_answers import choices_of, first_answers_in
+from academy.reports.funnel import funnel_of
+from academy.reports.gradebook import ranked_learners
+from academy.reports.lesson import failures_in
+from academy.reports.lesson_health import Health, ranked_health
+from academy.reports.overview import activity_in, guests_in, streak_bands
+from academy.reports.scope import Period
+from academy.reports.shares import Share
+from academy.reports.stuck import stuck_now
 from tests.progress.support import make_lesson
 from tests.reports.support import answer_hello, check, june, lesson, scope_of
 
@@ -71,7 +71,6 @@ def test_streaks_are_those_that_learners_see(school, admin):
     # Dee met her goal on the 8th to the 17th, which earned the two freezes that cover the 18th and the 19th.
     for day in range(8, 18):
         ActivityDay.objects.create(user=school.dee, day=date(2026, 6, day), created_at=june(day), goal_met=True)
-    call_command("recount")
     # Cai has the 19th and the 20th. Ana's ended on the 3rd.
     assert streak_bands(scope_of(admin)) == {1: 0, 2: 1, 4: 0, 7: 1, 14: 0, 30: 0}
     assert sum(streak_bands(scope_of(admin, "basics")).values()) == 1
@@ -87,7 +86,6 @@ def test_whatever_their_zones_and_freezes_streaks_are_counted_as_learners_see_th
         for day in range(dice.randint(1, 14), dice.randint(15, 20))
         if dice.random() < 0.9
     )
-    call_command("recount")
     for hours in range(0, 120, 7):
         now = june(17) + timedelta(hours=hours)
         seen = [standing_of(user, now).streak.length for user in people]
@@ -231,21 +229,9 @@ def test_each_of_a_days_lessons_is_counted(admin, learner):
 
 
 @pytest.mark.parametrize("sort", ["completed", "-completed"])
-def test_a_page_of_the_gradebook_is_in_the_order_of_its_export(school, admin, sort):
+def test_the_gradebook_sorts_by_lessons_completed_and_then_by_arrival(school, admin, sort):
     # Ana has completed 3 lessons, Ben and Cai 1 each, and Dee and the guest none.
     groups = [[school.dee, school.guest], [school.ben, school.cai], [school.ana]]
     expected = [user for group in (groups if sort == "completed" else groups[::-1]) for user in group]
     assert list(ranked_learners(scope_of(admin), sort=sort)) == expected
-    assert ranked_ids(scope_of(admin), sort=sort) == [user.pk for user in expected]
-    assert ranked_ids(scope_of(admin, cohort=school.b), search="cai", sort=sort) == [school.cai.pk]
-
-
-def test_any_number_of_completions_sorts_alike_on_a_page_and_in_an_export(admin):
-    dice, lessons = random.Random(0), current_library().lessons
-    for _ in range(20):
-        user = User.objects.create_guest()
-        for each in dice.sample(lessons, dice.randint(0, len(lessons))):
-            Completion.objects.create(user=user, lesson_id=each.id, created_at=june(1))
-    call_command("recount")
-    scope = scope_of(admin)
-    assert ranked_ids(scope, sort="completed") == [user.pk for user in ranked_learners(scope, sort="completed")]
+    assert list(ranked_learners(scope_of(admin, cohort=school.b), search="cai", sort=sort)) == [school.cai]

@@ -8,7 +8,6 @@ from django.urls import reverse
 from academy.accounts.models import User
 from academy.content.diffs import hunks_between
 from academy.progress.problems import report_problem
-from academy.progress.summaries import recounting
 from tests.reports.support import answer_hello, check, exported, june, lesson, on_screen
 
 FILTERED = ["", "funnel/", "gradebook/", "stuck/", "lessons/", "lessons/divide/", "lessons/hello/"]
@@ -60,17 +59,6 @@ def test_a_bad_filter_is_named_and_shows_no_figures(as_admin, query, message):
     assert response.status_code == 400
     assert message in response.text
     assert "data-table" not in response.text
-
-
-def test_during_a_recount_a_report_shows_no_figures_and_helps_it_along(school, as_admin, monkeypatch):
-    monkeypatch.setattr(recounting, "_BATCH", 3)
-    recounting.start_recount()
-    # There are 8 accounts, staff included.
-    for left in (5, 2):
-        response = as_admin.get("/en/reports/funnel/?course=basics&export=funnel")
-        assert response.status_code == 503
-        assert f"People still to count: {left}." in response.text
-    assert as_admin.get("/en/reports/funnel/?course=basics").context["funnel"].started == 4
 
 
 def test_the_gradebook_searches_and_sorts(school, as_admin):

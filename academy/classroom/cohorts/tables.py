@@ -8,13 +8,13 @@ from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from academy.accounts.cohorts import PlannedEntry, may_reset_password
 from academy.accounts.models import Cohort, Enrolment
 from academy.reports import cells
-from academy.reports.markup import markup
 from academy.reports.tables import Column, Table, number
 
 _PER_PAGE = 50
@@ -23,7 +23,7 @@ _PER_PAGE = 50
 def cohort_table(cohorts: QuerySet[Cohort]) -> Table[Cohort]:
     def html(cohort: Cohort) -> SafeString:
         badges = mark_safe(render_to_string("classroom/cohorts/_badges.html", {"cohort": cohort}))
-        return markup("{} {}", cells.link(reverse("cohort", args=[cohort.pk]), cohort.name), badges)
+        return format_html("{} {}", cells.link(reverse("cohort", args=[cohort.pk]), cohort.name), badges)
 
     columns: list[Column[Cohort]] = [
         Column(_("Name"), attrgetter("name"), html),
@@ -52,7 +52,7 @@ def roster_table(request: HttpRequest, cohort: Cohort) -> Table[Enrolment]:
             _("Way in"),
             lambda enrolment: enrolment.get_origin_display(),
             actions,
-            heading=markup('<span class="visually-hidden">{}</span>', _("Actions")),
+            heading=format_html('<span class="visually-hidden">{}</span>', _("Actions")),
         ),
     ]
     rows = cohort.enrolments.select_related("user").order_by("user__display_name", "user__email", "pk")

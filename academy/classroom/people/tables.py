@@ -2,12 +2,12 @@
 
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from academy.accounts.models import User
 from academy.reports import cells
-from academy.reports.markup import markup_each
 from academy.reports.tables import Column, Table
 
 _PEOPLE_PER_PAGE = 50
@@ -21,7 +21,7 @@ def people_table(accounts: QuerySet[User]) -> Table[User]:
         return cells.noted(link, person.email or "" if person.display_name else "")
 
     def badges(person: User) -> SafeString:
-        return markup_each("{}", ((cells.badge(*each),) for each in _access(person)), " ")
+        return format_html_join(" ", "{}", ((cells.badge(*each),) for each in _access(person)))
 
     columns: list[Column[User]] = [
         Column(_("Name"), lambda person: person.name, name),

@@ -6,7 +6,6 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
 from academy.reports.cells import shown
-from academy.reports.markup import markup_each
 from academy.reports.tables import Column, Table
 
 register = template.Library()
@@ -32,8 +31,7 @@ def report_table(
         "path": path,
         "form_id": form_id,
         "headings": [_heading(column, request.GET.get("sort") or "name") for column in columns],
-        # A template's loop over each cell takes several times as long.
-        "body": _body(columns, rows),
+        "rows": [[(column, _cell(column, row)) for column in columns] for row in rows],
         "defined": [column for column in table.columns if column.definition],
     }
 
@@ -51,7 +49,5 @@ def _heading(column: Column[Any], sort: str) -> dict[str, Any]:
     return {"column": column, "order": order, "next_sort": f"-{column.sort}" if order == "ascending" else column.sort}
 
 
-def _body(columns: list[Column[Any]], rows: list[Any]) -> SafeString:
-    others = "".join('<td class="number">{}</td>' if column.is_number else "<td>{}</td>" for column in columns[1:])
-    cells = ([column.html(row) if column.html else shown(column.value(row)) for column in columns] for row in rows)
-    return markup_each(f'<tr><th scope="row">{{}}</th>{others}</tr>', cells, "\n")
+def _cell(column: Column[Any], row: Any) -> SafeString:
+    return column.html(row) if column.html else shown(column.value(row))

@@ -1,43 +1,62 @@
-"""One learner, and one of their attempts. Dates and times are the learner's own."""
+"""One learner's report: their lessons and their timeline. Dates and times are the learner's own."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import BooleanField, Count, F, Max, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from academy.accounts.models import User
 from academy.accounts.roles import cohorts_visible_to, learners_visible_to, role_required
-from academy.content.diffs import hunks_between
 from academy.content.library import Library, current_library
-from academy.content.markdown.code import code_html
-from academy.progress.attempts import attempts_at
-from academy.progress.models import Attempt
+from academy.progress.models import Answer, Attempt, Completion, HintUse, ProblemReport, SolutionReveal
 from academy.progress.standing import standing_of, xp_by_day
 from academy.progress.streaks import local_date
 from academy.reports import cells
 from academy.reports.charts import column_chart
+from academy.reports.completions import completion_day
 from academy.reports.exports import page_or_export
-from academy.reports.figures.activity import Period
-from academy.reports.figures.history import Effort, Event, efforts_of, timeline_of
-from academy.reports.filters import TimelineFilter
-from academy.reports.pages.filtering import refuse
+from academy.reports.filters import TimelineFilter, refuse
+from academy.reports.scope import Period
 from academy.reports.tables import CHUNK, Column, Table, number
 
 _EVENTS_PER_PAGE = 30
 _DAYS_CHARTED = 30
-_NEIGHBOURS = 10
 _PROMPT_CHARACTERS = 70
+
+
+class Event(NamedTuple):
+    at: datetime
+    # Settles the order of two events of one instant, such as a pass and the completion that it brings.
+    rank: int
+    kind: str
+    lesson_id: str
+    row_id: int
+    succeeded: bool
+    detail: str
+
+
+@dataclass
+class Effort:
+    lesson_id: str
+    completed_on: date | None = None
+    checks: int = 0
+    failed: int = 0
+    hints: int = 0
+    saw_solution: bool = False
+    latest_attempt_id: int | None = None
 
 
 @role_required("instructor")
@@ -62,42 +81,57 @@ def learner(request: HttpRequest, user_id: int) -> HttpResponseBase:
         "completed": sum(each.completed_on is not None and each.lesson_id in places for each in efforts),
         "lesson_count": len(places),
         "checks": sum(each.checks for each in efforts),
-        "xp_chart": column_chart(_("XP by day"), [(cells.written(day, year=False), xp) for day, xp in days]),
+        "xp_chart": column_chart(_("XP by day"), [(cells.day_and_month(day), xp) for day, xp in days]),
     }
     tables = (_efforts(library, efforts), _days(days), _timeline(library, events))
     with timezone.override(person.zone):
         return page_or_export(request, "reports/learner.html", context, *tables)
 
 
-@never_cache
-@role_required("instructor")
-@require_safe
-def attempt(request: HttpRequest, attempt_id: int) -> HttpResponseBase:
-    visible = Attempt.objects.filter(Exists(learners_visible_to(request.user).filter(pk=OuterRef("user"))))
-    found = get_object_or_404(visible.select_related("user", "detail"), pk=attempt_id)
-    siblings = attempts_at(found.user, found.lesson_id)
-    history = list(siblings.reverse().values_list("pk", "passed"))
-    place = history.index((found.pk, found.passed))
-    before = siblings.select_related("detail").get(pk=history[place - 1][0]) if place else None
-    library = current_library()
-    lesson = library.lesson(found.lesson_id)
-    files = lesson.exercise if lesson else None
-    # A first attempt is compared with the starter, unless the exercise has changed since.
-    starter = files.starter if files and files.digest == found.exercise_digest else None
-    earlier = before.source if before else starter
-    context = {
-        "attempt": found,
-        "lesson": lesson,
-        "lesson_title": cells.lesson_title(library, found.lesson_id),
-        "number": place + 1,
-        "total": len(history),
-        "neighbours": list(enumerate(history, start=1))[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1],
-        "before": before,
-        "hunks": None if earlier is None else hunks_between(earlier, found.source),
-        "code": mark_safe(code_html(found.source, "python")),
-    }
-    with timezone.override(found.user.zone):
-        return render(request, "reports/attempt.html", context)
+def timeline_of(learner: User, *, lesson_id: str = "", checks_only: bool = False) -> QuerySet[Any, Any]:
+    """Newest first. Each row holds the fields of an Event."""
+    no, blank = Value(False), Value("")
+    sources: list[tuple[str, Any, Any, Any]] = [
+        ("check", Attempt, F("passed"), F("signature")),
+        ("answer", Answer, F("correct"), F("question_id")),
+        ("hint", HintUse, no, F("number")),
+        ("solution", SolutionReveal, no, blank),
+        ("problem", ProblemReport, no, F("message")),
+        ("completion", Completion, no, blank),
+    ]
+    where = Q(user=learner, lesson_id=lesson_id) if lesson_id else Q(user=learner)
+    first, *rest = (
+        model.objects.filter(where)
+        .annotate(at=F("created_at"), rank=Value(rank), kind=Value(kind), lesson=F("lesson_id"), row=F("pk"))
+        .annotate(succeeded=Cast(succeeded, BooleanField()), text=Cast(detail, TextField()))
+        .values_list("at", "rank", "kind", "lesson", "row", "succeeded", "text")
+        for rank, (kind, model, succeeded, detail) in enumerate(sources[:1] if checks_only else sources)
+    )
+    events: QuerySet[Any, Any] = first.union(*rest, all=True) if rest else first
+    return events.order_by("-at", "-rank", "-row")
+
+
+def efforts_of(learner: User) -> dict[str, Effort]:
+    """By lesson id, for each lesson in which the learner has done anything."""
+    found: dict[str, Effort] = {}
+
+    def effort(lesson_id: str) -> Effort:
+        return found.setdefault(lesson_id, Effort(lesson_id))
+
+    checks = learner.attempts.values_list("lesson_id").annotate(
+        checks=Count("pk"), failed=Count("pk", filter=Q(passed=False)), latest=Max("pk")
+    )
+    for lesson_id, count, failed, latest in checks:
+        found[lesson_id] = Effort(lesson_id, checks=count, failed=failed, latest_attempt_id=latest)
+    for lesson_id, day in learner.completions.values_list("lesson_id", completion_day()):
+        effort(lesson_id).completed_on = day
+    for lesson_id, count in learner.hint_uses.values_list("lesson_id").annotate(Count("pk")):
+        effort(lesson_id).hints = count
+    for lesson_id in learner.reveals.values_list("lesson_id", flat=True):
+        effort(lesson_id).saw_solution = True
+    for lesson_id in learner.answers.values_list("lesson_id", flat=True).distinct():
+        effort(lesson_id)
+    return found
 
 
 def _efforts(library: Library, efforts: list[Effort]) -> Table[Effort]:

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 
 from academy.grading.verdict import Verdict
 
@@ -10,7 +11,7 @@ _DIGEST_LENGTH = 64
 
 
 class Attempt(models.Model):
-    """A Check that got a verdict. These are read by the dozen, so whatever is bulky lives in AttemptDetail."""
+    """A Check that got a verdict. Reports scan this table, so whatever is bulky lives in AttemptDetail."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="attempts", db_index=False)
     lesson_id = models.CharField(max_length=ID_LENGTH)
@@ -35,6 +36,15 @@ class Attempt(models.Model):
             models.Index(fields=["lesson_id", "user", "exercise_digest"], name="attempt_to_regrade"),
             models.Index(fields=["user", "lesson_id", "created_at", "passed"], name="attempt_history"),
             models.Index(fields=["user", "created_at"], name="attempt_user_time"),
+            # The reports' indexes, here and below, hold every column that their queries read.
+            models.Index(fields=["day", "user", "lesson_id"], name="attempt_day"),
+            models.Index(
+                fields=["lesson_id", "ordinal", "passed", "user"], condition=Q(practice=False), name="attempt_ordinal"
+            ),
+            models.Index(
+                fields=["day", "user", "lesson_id"], condition=Q(passed=True, practice=False), name="attempt_first_pass"
+            ),
+            models.Index(fields=["created_at", "user", "lesson_id"], condition=Q(passed=False), name="attempt_failed"),
         ]
 
     def __str__(self) -> str:
@@ -92,6 +102,9 @@ class Answer(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["user", "lesson_id", "question_id", "first", "correct"], name="answer_user"),
+            models.Index(
+                fields=["lesson_id", "question_id", "correct", "user"], condition=Q(first=True), name="answer_first"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -152,6 +165,7 @@ class Completion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id"], name="one_completion")]
+        indexes = [models.Index(fields=["lesson_id", "user", "created_at"], name="completion_lesson")]
 
     def __str__(self) -> str:
         return f"Completion of {self.lesson_id}"
@@ -181,6 +195,10 @@ class XpAward(models.Model):
     class Meta:
         verbose_name = "XP award"
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "reason", "item"], name="pay_once")]
+        indexes = [
+            models.Index(fields=["day", "user", "lesson_id"], name="xp_day"),
+            models.Index(fields=["day", "user", "lesson_id"], condition=Q(reason="lesson"), name="xp_lesson_finished"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.amount} XP for {self.lesson_id}"
@@ -198,6 +216,7 @@ class ActivityDay(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "day"], name="one_activity_day")]
+        indexes = [models.Index(fields=["day", "user"], name="activity_day")]
 
     def __str__(self) -> str:
         return self.day.isoformat()
@@ -221,6 +240,7 @@ class HintUse(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "number"], name="one_hint_use")]
+        indexes = [models.Index(fields=["lesson_id", "number", "user"], name="hint_lesson")]
 
     def __str__(self) -> str:
         return f"Hint {self.number} of {self.lesson_id}"

@@ -1,9 +1,12 @@
-"""The health of one lesson."""
+"""One lesson's report: how its Checks fail, its hints, its questions and its open problem reports."""
 
+from collections import Counter
+from dataclasses import dataclass
 from operator import attrgetter, itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
+from django.db.models import Count, Max
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect
@@ -18,23 +21,40 @@ from django.views.decorators.http import require_POST
 from academy.accounts.roles import current_user, is_admin, role_required
 from academy.content.library import current_library
 from academy.content.records import Lesson
-from academy.progress.models import ProblemReport
+from academy.content.text import Text
+from academy.grading.verdict import Verdict
+from academy.progress.attempts import failing_scenario_ids
+from academy.progress.models import Attempt, AttemptDetail, ProblemReport
 from academy.progress.problems import resolve_report
 from academy.reports import cells
 from academy.reports.charts import column_chart
 from academy.reports.exports import page_or_export
-from academy.reports.figures.counting import Share
-from academy.reports.figures.health import Health, problems_in, ranked_health
-from academy.reports.figures.mistakes import Behaviour, failures_in, first_answers_in
-from academy.reports.filters import CohortFilter
-from academy.reports.pages.filtering import filtered_report
-from academy.reports.pages.lessons import findings_of, health_columns
-from academy.reports.pages.questions import question_tables
+from academy.reports.filters import CohortFilter, filtered_report
+from academy.reports.first_answers import first_answers_in, question_tables
+from academy.reports.lesson_health import Health, findings_of, health_columns, problems_in, ranked_health
 from academy.reports.scope import Scope
+from academy.reports.shares import Share
 from academy.reports.tables import Column, Table, number, share
 
+MOST_BEHAVIOURS = 10
 _LAST_BAND = 6
 _PROBLEMS_PER_PAGE = 20
+
+
+class Behaviour(NamedTuple):
+    signature: str
+    checks: Share
+    learners: int
+    # The latest attempt that behaved so, and what its author was told.
+    example_id: int
+    feedback: Text
+
+
+@dataclass(frozen=True)
+class Failures:
+    behaviours: list[Behaviour]
+    # Most failed first.
+    scenarios: list[tuple[str, Share]]
 
 
 @filtered_report(CohortFilter)
@@ -76,6 +96,36 @@ def resolve_problem(request: HttpRequest, report_id: int) -> HttpResponse:
     messages.success(request, _("The problem is marked as resolved."))
     still_there = current_library().lesson(report.lesson_id)
     return redirect(cells.lesson_url(report.lesson_id) if still_there else "report_lessons")
+
+
+def failures_in(scope: Scope, lesson_id: str) -> Failures:
+    failed = scope.theirs(Attempt.objects.filter(lesson_id=lesson_id, passed=False, practice=False))
+    counted = failed.values_list("signature").annotate(
+        checks=Count("pk"), learners=Count("user", distinct=True), latest=Max("pk")
+    )
+    groups = list(counted.order_by("-learners", "-checks", "signature"))
+    total = sum(checks for _signature, checks, _learners, _latest in groups)
+    scenarios: Counter[str] = Counter()
+    for signature, checks, _learners, _latest in groups:
+        scenarios.update(dict.fromkeys(failing_scenario_ids(signature), checks))
+
+    common = groups[:MOST_BEHAVIOURS]
+    examples = AttemptDetail.objects.filter(pk__in=[latest for *_rest, latest in common])
+    feedback = {pk: _first_complaint(verdict) for pk, verdict in examples.values_list("pk", "verdict")}
+    return Failures(
+        [
+            Behaviour(signature, Share(checks, total), learners, latest, feedback.get(latest, Text()))
+            for signature, checks, learners, latest in common
+        ],
+        [(scenario_id, Share(checks, total)) for scenario_id, checks in scenarios.most_common()],
+    )
+
+
+def _first_complaint(stored: dict[str, Any]) -> Text:
+    verdict = Verdict.from_json(stored)
+    if verdict.failures:
+        return verdict.failures[0].message
+    return verdict.fault.message if verdict.fault else Text()
 
 
 def _passes(health: Health) -> Table[tuple[str, int]]:

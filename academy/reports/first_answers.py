@@ -1,20 +1,23 @@
 """What learners first answered to each question of a lesson."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
+from django.db.models import Count
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from academy.content.questions import InvalidAnswerError, Question
 from academy.content.records import Lesson
+from academy.progress.models import Answer
 from academy.reports import cells
-from academy.reports.figures.counting import Share
-from academy.reports.figures.health import Health
-from academy.reports.markup import markup
+from academy.reports.lesson_health import Health
+from academy.reports.scope import Scope
+from academy.reports.shares import Share
 from academy.reports.tables import Column, Table, share
 
 _MOST_ANSWERS = 6
@@ -31,6 +34,15 @@ class QuestionTable:
     question: Question
     missed: Share
     table: Table[Choice]
+
+
+def first_answers_in(scope: Scope, lesson_id: str) -> dict[str, Counter[tuple[str, ...]]]:
+    """By question id, how many learners first gave each answer."""
+    answers = scope.theirs(Answer.objects.filter(lesson_id=lesson_id, first=True))
+    found: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    for question_id, chosen, count in answers.values_list("question_id", "chosen").annotate(Count("pk")):
+        found[question_id][tuple(chosen)] += count
+    return dict(found)
 
 
 def question_tables(
@@ -88,4 +100,4 @@ def _is_right(question: Question, answer: tuple[str, ...]) -> bool:
 
 
 def _choice_html(choice: Choice) -> SafeString:
-    return markup("{} {}", choice.text, cells.badge(_("Right answer"), "success") if choice.correct else "")
+    return format_html("{} {}", choice.text, cells.badge(_("Right answer"), "success") if choice.correct else "")

@@ -1,1 +1,0 @@
-"""What the reports count. Nothing here knows of requests or HTML."""

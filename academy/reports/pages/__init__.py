@@ -1,1 +1,0 @@
-"""One module for each report: its tables, and the view that shows or exports them."""
