@@ -8,15 +8,21 @@ from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 
+from django.utils.translation import gettext_noop
+
 from academy.content.front_matter import ID_RULE, is_id
+from academy.content.languages import in_every_language, offered_languages
 from academy.content.library import Library
 from academy.content.links import GLOSSARY_FOLDER
 from academy.content.stamps import folders_in
-from academy.content.text import LANGUAGES, Text
+from academy.content.text import Text
 
 _SKELETON = Path(__file__).with_name("skeleton")
 _TASK_AND_HINTS = re.compile(r"<!-- task -->.*(?=<!-- faq -->)", re.DOTALL)
-_COURSE_BODY = Text("Say who this course is for, and what it teaches.", "Di para quién es este curso y qué enseña.")
+_WORDS_LINE = re.compile(r"^(?P<key>\w+\.|# )(?P<language>[a-z-]+)(?P<words>(?: =|:) .*\n)", re.MULTILINE)
+# A line in English, and the same line in the skeleton's other languages.
+_TRANSLATED_LINES = re.compile(r"^(\w+\.|# )en(?: =|:) .*\n(?:\1[a-z-]+(?: =|:) .*\n)*", re.MULTILINE)
+_COURSE_BODY = gettext_noop("Say who this course is for, and what it teaches.")
 
 
 class ScaffoldError(ValueError):
@@ -48,22 +54,24 @@ def course_files(course_id: str, title: Text | None = None) -> dict[str, str]:
     _require_id(course_id)
     return {
         f"{language}.md": f"---\nid: {course_id}\ntitle: {_title(course_id, title, language)}\n---\n\n"
-        f"{_COURSE_BODY.to(language)}\n"
-        for language in LANGUAGES
+        f"{in_every_language(_COURSE_BODY).to(language)}\n"
+        for language in offered_languages()
     }
 
 
 def lesson_files(lesson_id: str, title: Text | None = None, *, exercise: bool = True) -> dict[str, str]:
     """The text of a new lesson's files, by their path in its folder. Nothing is written."""
     _require_id(lesson_id)
-    files = {
-        path.relative_to(_SKELETON).with_suffix("").as_posix(): path.read_text(encoding="utf-8")
-        for path in sorted(_SKELETON.rglob("*.tmpl"))
-        if exercise or path.name.endswith(".md.tmpl")
-    }
-    for language in LANGUAGES:
-        text = files[f"{language}.md"] if exercise else _TASK_AND_HINTS.sub("", files[f"{language}.md"])
-        files[f"{language}.md"] = Template(text).substitute(id=lesson_id, title=_title(lesson_id, title, language))
+    files = {}
+    for language in offered_languages():
+        page = _SKELETON / f"{language}.md.tmpl"
+        text = (page if page.exists() else _SKELETON / "en.md.tmpl").read_text(encoding="utf-8")
+        template = Template(text if exercise else _TASK_AND_HINTS.sub("", text))
+        files[f"{language}.md"] = template.substitute(id=lesson_id, title=_title(lesson_id, title, language))
+    for path in sorted(_SKELETON.rglob("*.tmpl")) if exercise else ():
+        if not path.name.endswith(".md.tmpl"):
+            name = path.relative_to(_SKELETON).with_suffix("").as_posix()
+            files[name] = _in_offered_languages(path.read_text(encoding="utf-8"))
     return files
 
 
@@ -76,6 +84,17 @@ def course_directory(library: Library, course_id: str) -> Path | None:
 def next_lesson_directory(course: Path, slug: str) -> Path:
     numbers = [int(found[0]) for folder in folders_in(course) if (found := re.match(r"[0-9]+", folder.name))]
     return course / f"{max(numbers, default=0) + 1:02}-{slug}"
+
+
+def _in_offered_languages(text: str) -> str:
+    """Give each line of English words, such as `title.en = …` or `# en: …`, once for each offered language."""
+
+    def repeat(found: re.Match[str]) -> str:
+        lines = {line["language"]: line for line in _WORDS_LINE.finditer(found[0])}
+        chosen = ((language, lines.get(language, lines["en"])) for language in offered_languages())
+        return "".join(f"{line['key']}{language}{line['words']}" for language, line in chosen)
+
+    return _TRANSLATED_LINES.sub(repeat, text)
 
 
 def _require_id(text: str) -> None:

@@ -8,6 +8,7 @@ from typing import cast, get_args
 from academy.content.files import composed, read_text
 from academy.content.folders import page_files, slug_of
 from academy.content.front_matter import FrontMatter, read_front_matter
+from academy.content.languages import offered_languages
 from academy.content.links import Link, Linker, Locate
 from academy.content.markdown.parser import parse_blocks
 from academy.content.markdown.rendering import Renderer
@@ -39,7 +40,7 @@ def read_course_folder(directory: Path, locate: Locate, earlier: CourseFolder | 
     files = page_files(directory)
     if not files:
         message = "The course has no description, so its folder's name is its id and its title. Add this file."
-        problems.append(Problem(directory / "en.md", 1, message, "warning"))
+        problems.append(Problem(directory / f"{offered_languages()[0]}.md", 1, message, "warning"))
     for language, path in files.items():
         try:
             front_matter = read_front_matter(composed(read_text(path)), path)

@@ -3,16 +3,17 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from academy.content.files import read_text
+from academy.content.languages import known_languages, offered_languages
 from academy.content.links import Locate
 from academy.content.pages import Document, Header, has_errors, read_document, read_header
 from academy.content.records import ContentError, ExerciseFiles, Lesson, Page, Problem
 from academy.content.stamps import entries_of
-from academy.content.text import LANGUAGES, Text, fold
+from academy.content.text import Text, fold
 
 _EXERCISE_FILES = ("starter.py", "solution.py", "scenarios.toml", "scenarios.py")
 EXERCISE_FOLDERS = ("support", "wrong", "servers")
@@ -27,12 +28,21 @@ def slug_of(folder: Path) -> str:
 def page_files(folder: Path) -> dict[str, Path]:
     """By language, the original first."""
     names = {entry.name.lower(): entry.name for entry in entries_of(folder)}
-    return {language: folder / names[f"{language}.md"] for language in LANGUAGES if f"{language}.md" in names}
+    return {language: folder / names[f"{language}.md"] for language in known_languages() if f"{language}.md" in names}
+
+
+def shown_languages(written: Iterable[str]) -> list[str]:
+    """Of the languages that something is written in, those that the site offers, or else the original."""
+    written = list(written)
+    return [language for language in written if language in offered_languages()] or written[:1]
 
 
 class Pages(Mapping[str, Page]):
+    """The pages that the site shows. The others' headers are kept, since ids and settings may come from them."""
+
     def __init__(self, headers: Mapping[str, Header], home: Path, locate: Locate) -> None:
         self.headers = headers
+        self._shown = shown_languages(headers)
         self._home = home
         self._locate = locate
         self._documents: dict[str, Document] = {}
@@ -46,7 +56,7 @@ class Pages(Mapping[str, Page]):
                 language,
                 locate=self._locate,
                 home=self._home,
-                original=None if language == first else self[first],
+                original=None if language == first else self.document(first).page,
             )
         return document
 
@@ -56,16 +66,18 @@ class Pages(Mapping[str, Page]):
         self._documents = {key: found for key, found in documents if all(link.served for link in found.links)}
 
     def __getitem__(self, language: str) -> Page:
+        if language not in self._shown:
+            raise KeyError(language)
         return self.document(language).page
 
     def __contains__(self, language: object) -> bool:
-        return language in self.headers
+        return language in self._shown
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.headers)
+        return iter(self._shown)
 
     def __len__(self) -> int:
-        return len(self.headers)
+        return len(self._shown)
 
 
 @dataclass(frozen=True)

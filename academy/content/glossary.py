@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from academy.content.files import composed, read_text
-from academy.content.folders import page_files
+from academy.content.folders import page_files, shown_languages
 from academy.content.links import Link, Linker, Locate
 from academy.content.markdown.parser import Block, parse_blocks
 from academy.content.markdown.raw_html import text_of
@@ -26,7 +26,8 @@ class Glossary:
 
 
 def read_glossary(directory: Path, locate: Locate) -> Glossary:
-    files = page_files(directory)
+    written = page_files(directory)
+    files = {language: written[language] for language in shown_languages(written)}
     problems: list[Problem] = []
     found: dict[str, dict[str, Term]] = {}
     links = {}
@@ -40,11 +41,11 @@ def read_glossary(directory: Path, locate: Locate) -> Glossary:
         links[path] = tuple(renderer.linker.links)
     terms = {}
     for language, own in found.items():
-        others = {key: term for other in found.values() if other is not own for key, term in other.items()}
-        for key in sorted(others.keys() - own.keys()):
+        others = {code: theirs for code, theirs in found.items() if code != language}
+        for key in sorted({key for theirs in others.values() for key in theirs} - own.keys()):
             message = f"The term `{key}` is missing here. Add it under a heading that ends in `<!-- term {key} -->`."
             problems.append(Problem(files[language], 1, message, "warning"))
-        paired = (_paired(term, others.get(term.id)) for term in own.values())
+        paired = (_paired(term, others) for term in own.values())
         terms[language] = tuple(sorted(paired, key=lambda term: fold(term.name).lstrip("_")))
     return Glossary(terms, tuple(problems), links)
 
@@ -65,5 +66,9 @@ def _terms(blocks: list[Block], renderer: Renderer) -> dict[str, Term]:
     return terms
 
 
-def _paired(term: Term, other: Term | None) -> Term:
-    return replace(term, other_name=other.name) if other and fold(other.name) != fold(term.name) else term
+def _paired(term: Term, others: Mapping[str, Mapping[str, Term]]) -> Term:
+    """Add the term's name in the first other language that defines it."""
+    language = next((language for language, terms in others.items() if term.id in terms), None)
+    if language is None or fold(name := others[language][term.id].name) == fold(term.name):
+        return term
+    return replace(term, other_name=name, other_language=language)

@@ -18,11 +18,11 @@ from django.conf import settings
 from academy.content.courses import CourseFolder, read_course_folder
 from academy.content.folders import LessonFolder, read_lesson_folder, slug_of
 from academy.content.glossary import Glossary, read_glossary
+from academy.content.languages import known_languages
 from academy.content.links import GLOSSARY_FOLDER
 from academy.content.records import Course, Lesson, Problem, Term
 from academy.content.shelves import Shelves, shelve
 from academy.content.stamps import Stamp, folders_in, stamp_of, stamp_of_tree
-from academy.content.text import LANGUAGES
 
 _COURSES_PER_LOOK = 10
 # How many times the length of a scan must pass before the next: in the usual way, and when an id is unknown.
@@ -275,4 +275,4 @@ class Library:
 
 
 def _stamp_of_course(path: Path) -> Stamp:
-    return stamp_of(path, *(f"{path}/{language}.md" for language in LANGUAGES))
+    return stamp_of(path, *(f"{path}/{language}.md" for language in known_languages()))

@@ -8,7 +8,8 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from academy.content.assets import IMAGE_TYPES
-from academy.content.text import LANGUAGES, word_set
+from academy.content.languages import known_languages
+from academy.content.text import word_set
 
 GLOSSARY_FOLDER = "glossary"
 
@@ -81,4 +82,4 @@ class Linker:
 
 def folder_of(target: Path) -> Path:
     """A link may name a lesson's folder, or one of its pages."""
-    return target.parent if target.suffix == ".md" and target.stem in LANGUAGES else target
+    return target.parent if target.suffix == ".md" and target.stem in known_languages() else target

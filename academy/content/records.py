@@ -139,8 +139,9 @@ class Term:
     name: str
     html: str
     text: str
-    # Its name in the other language, where that differs.
+    # Its name in another of the site's languages, where that differs.
     other_name: str = ""
+    other_language: str = ""
 
 
 class ContentError(Exception):

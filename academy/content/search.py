@@ -5,8 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
+import snowballstemmer
+from django.utils import translation
+
+from academy.content.languages import language_name
 from academy.content.records import Lesson, Passage
 from academy.content.text import fold, word_set
 
@@ -25,10 +29,6 @@ _STOP_WORDS = word_set(
     "al como con cual cuando de del donde el en es esta este esto la las le lo los mi o para pero por que se si su "
     "un una y"
 )
-_ENDINGS = {
-    "en": re.compile(r"(?<=\w{3})(?:ations?|ating|ated|ates?|ing|ed|ies|es|(?<!s)s|e|y)$"),
-    "es": re.compile(r"(?<=\w{3})(?:aciones|acion|ando|iendo|ad[ao]s?|id[ao]s?|[aei]r|[ae]n|[aeo]s|[aeos])$"),
-}
 
 
 @dataclass(frozen=True)
@@ -83,4 +83,14 @@ def _count(heading: str, text: str, language: str) -> Counter[str]:
 
 @lru_cache(maxsize=32_768)
 def _stem(word: str, language: str) -> str:
-    return _ENDINGS[language].sub("", word)
+    algorithm = _algorithm_for(language)
+    # A stemmer keeps its word as state, so threads cannot share one.
+    return str(snowballstemmer.stemmer(algorithm).stemWord(word)) if algorithm else word
+
+
+@cache
+def _algorithm_for(language: str) -> str | None:
+    """Snowball names its stemmers in English. A language that has none is searched by whole words and prefixes."""
+    with translation.override("en"):
+        words = _WORD.findall(language_name(language).lower())
+    return next((word for word in words if word in snowballstemmer.algorithms()), None)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
+from academy.content.languages import known_languages, offered_languages
 from academy.content.records import ContentError, ExerciseFiles, Problem
 from academy.content.text import Text
 from academy.grading.case import Case, Script
@@ -23,7 +24,7 @@ __all__ = ["Exercise", "ExerciseError", "load_exercise", "problems_without_runni
 
 MOST_RUNS = 60
 _ID = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
-_HEADER = re.compile(r"^# *(fails|en|es): *(.*(?:\n#  +.*)*)", re.M | re.I)
+_HEADER = re.compile(r"^# *(fails|[a-z]{2,3}(?:-[a-z]+)?): *(.*(?:\n#  +.*)*)", re.M | re.I)
 
 
 @dataclass(frozen=True)
@@ -174,9 +175,9 @@ class _Loader:
                 message = f"It must name the scenario that catches it. Start it with `# fails:` and one of: {ids}."
                 self._report(f"wrong/{name}", 1, message)
                 continue
-            feedback = Text(header.get("en", ""), header.get("es", ""))
-            if not (feedback.en and feedback.es):
-                message = "This mistake is not explained in both languages. Add `# en: …` and `# es: …` at the top."
+            feedback = Text(**{language: header.get(language, "") for language in known_languages()})
+            if missing := [f"`# {language}: …`" for language in offered_languages() if language not in feedback]:
+                message = f"This mistake is not explained in every language. Add {', '.join(missing)} at the top."
                 self.warnings.append(Problem(self.files.directory / "wrong" / name, 1, message, "warning"))
             yield WrongAnswer(name, source, header["fails"], feedback)
 
@@ -195,8 +196,8 @@ class _Loader:
     def _text(self, table: Table, key: str, line: int) -> Text:
         if not (text := table.text(key)):
             raise ValueError(f"`{key}` is empty. Write it.")
-        if not (text.en and text.es):
-            message = f"`{table.name}.{key}` is in one language only. Write both `{key}.en` and `{key}.es`."
+        if missing := [f"`{key}.{language}`" for language in offered_languages() if language not in text]:
+            message = f"`{table.name}.{key}` is not in every language. Write {', '.join(missing)} too."
             self.warnings.append(Problem(self.files.directory / "scenarios.toml", line, message, "warning"))
         return text
 

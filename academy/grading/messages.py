@@ -2,11 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
-from academy.content.text import LANGUAGES, Text
+from academy.content.languages import in_every_language
+from academy.content.text import Text
 from academy.grading.jsonish import dump
 from academy.grading.wire import brief
 
@@ -36,7 +37,8 @@ def fill(words: Text, values: Mapping[str, Any]) -> Text:
 
         return PLACEHOLDER.sub(value_of, words.to(language))
 
-    return Text(*map(filled, LANGUAGES))
+    parts = [words, *(value for value in values.values() if isinstance(value, Text))]
+    return Text(**{language: filled(language) for language in _languages_of(parts)})
 
 
 def _show(value: Any, language: str) -> str:
@@ -46,11 +48,15 @@ def _show(value: Any, language: str) -> str:
 
 
 def say(code: str, /, **values: Any) -> Text:
-    return fill(BUILT_IN[code], values)
+    return fill(in_every_language(BUILT_IN[code]), values)
 
 
 def join(*parts: Text) -> Text:
-    return Text(*(" ".join(part.to(language) for part in parts if part) for language in LANGUAGES))
+    return Text(**{each: " ".join(part.to(each) for part in parts if part) for each in _languages_of(parts)})
+
+
+def _languages_of(parts: Iterable[Text]) -> list[str]:
+    return sorted({language for part in parts for language in part})
 
 
 def unmet(code: str, /, **values: Any) -> NoReturn:

@@ -6,8 +6,11 @@ import unicodedata
 from collections.abc import Collection
 from typing import Any, TypeVar, overload
 
+from django.conf.locale import LANG_INFO
+
+from academy.content.languages import known_languages, offered_languages
 from academy.content.records import ContentError
-from academy.content.text import LANGUAGES, Text
+from academy.content.text import Text
 
 MOST_CHARACTERS = 100_000
 MOST_DOTS = 50
@@ -57,13 +60,14 @@ class Table:
         return value
 
     def text(self, key: str, *, required: bool = True) -> Text:
-        """Words are written as `key.en` and `key.es`, or as one string for a lesson in one language."""
+        """Words are written as `key.en`, `key.es` and so on, or as one string in the site's default language."""
         words = self.get(key) if required else self.members.get(key, "")
         if isinstance(words, str):
-            return Text(en=words.strip())
+            return Text(**{offered_languages()[0]: words.strip()})
         table = Table(words, f"{self.name}.{key}")
-        table.allow(*LANGUAGES)
-        return Text(*(table.get(language, str, "").strip() for language in LANGUAGES))
+        # A course may be written in more languages than this site has catalogues for.
+        table.allow(*known_languages(), *(key for key in words if key in LANG_INFO and key not in known_languages()))
+        return Text(**{language: table.get(language, str, "").strip() for language in known_languages()})
 
 
 def read_table(text: str, name: str) -> Table:

@@ -100,11 +100,15 @@ class Verdict:
         return failures or (self.fault.code if self.fault and not self.passed else "")
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self, dict_factory=_stored)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Verdict":
         return cls(**_revived(data, scenarios=tuple(map(_scenario, data["scenarios"])), fault=_fault(data["fault"])))
+
+
+def _stored(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value.to_json() if isinstance(value, Text) else value for name, value in members}
 
 
 def _fault(data: dict[str, Any] | None) -> Fault | None:

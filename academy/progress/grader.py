@@ -5,17 +5,18 @@ import logging
 from functools import cache
 from pathlib import Path
 
+from django.utils.translation import gettext_noop
+
+from academy.content.languages import in_every_language
 from academy.content.records import ExerciseFiles
-from academy.content.text import Text
 from academy.grading.exercise import ExerciseError, load_exercise
 from academy.grading.service import check
 from academy.grading.verdict import Fault, Verdict
 
 logger = logging.getLogger(__name__)
 
-_BROKEN_EXERCISE = Text(
-    en="Could not check: this exercise has a fault of ours. Your code is saved, and this cost you nothing.",
-    es="No se pudo comprobar: este ejercicio tiene un fallo nuestro. Tu código está guardado y no has perdido nada.",
+_BROKEN_EXERCISE = gettext_noop(
+    "Could not check: this exercise has a fault of ours. Your code is saved, and this cost you nothing."
 )
 
 
@@ -24,7 +25,7 @@ def grade(files: ExerciseFiles, source: str, *, ticket: str | None = None) -> Ve
         exercise = load_exercise(files)
     except ExerciseError as error:
         logger.error("The exercise in %s cannot be loaded: %s", files.directory, error)
-        return Verdict("unavailable", fault=Fault("unavailable", _BROKEN_EXERCISE), counts=False)
+        return Verdict("unavailable", fault=Fault("unavailable", in_every_language(_BROKEN_EXERCISE)), counts=False)
     return check(exercise, source, ticket=ticket)
 
 

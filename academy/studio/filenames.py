@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from academy.content.assets import IMAGE_TYPES
 from academy.content.folders import EXERCISE_FOLDERS
-from academy.content.text import LANGUAGES
+from academy.content.languages import known_languages
 from academy.studio.errors import StudioError
 
 FileKind = Literal["page", "exercise", "image"]
@@ -18,7 +18,6 @@ HOST_CODE = "scenarios.py"
 EXERCISE_FILES = ("starter.py", "solution.py", "scenarios.toml")
 MAX_FILES = 100
 
-_PAGES = tuple(f"{language}.md" for language in LANGUAGES)
 # Nothing that some file system would read as another name, or that the library would skip as litter.
 _PART = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w.-]{0,62}\w)?", re.ASCII | re.IGNORECASE)
 _LITTER = re.compile(r"__pycache__|thumbs\.db|desktop\.ini|.*\.(pyc|swp)", re.IGNORECASE)
@@ -28,7 +27,7 @@ _MAX_DEPTH = 5
 def kind_of(name: str) -> FileKind | None:
     """None for a file that is no part of the lesson, which the studio leaves alone."""
     folder, slash, _rest = name.partition("/")
-    if name.lower() in _PAGES:
+    if name.lower() in (f"{language}.md" for language in known_languages()):
         return "page"
     if name in (*EXERCISE_FILES, HOST_CODE) or (slash and folder in EXERCISE_FOLDERS):
         return "exercise"

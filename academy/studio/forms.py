@@ -10,8 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from academy.accounts.models import Assignment
 from academy.content.folders import slug_of
 from academy.content.front_matter import MAX_ID_LENGTH, is_id
+from academy.content.languages import language_name, offered_languages
 from academy.content.library import Library
-from academy.content.text import LANGUAGES, Text
+from academy.content.text import Text
 from academy.progress.models import Answer, Attempt, Completion, Draft
 from academy.studio.creating import id_is_taken
 from academy.studio.workspace import Kind, Workspace
@@ -27,12 +28,19 @@ def _course_choices(library: Library) -> list[tuple[str, Text]]:
     return [(course.id, course.title) for course in courses]
 
 
+def _title_field(language: str) -> forms.CharField:
+    label = _("Title in %(language)s") % {"language": language_name(language)}
+    return forms.CharField(label=label if len(offered_languages()) > 1 else _("Title"), max_length=200, required=False)
+
+
 class _Titled(forms.Form):
-    title_en = forms.CharField(label=_("Title in English"), max_length=200, required=False)
-    title_es = forms.CharField(label=_("Title in Spanish"), max_length=200, required=False)
+    """A form that begins with a title for each of the site's languages."""
 
     def __init__(self, *args: Any, library: Library, language: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        titles = {f"title_{code}": _title_field(code) for code in offered_languages()}
+        self.fields = titles | self.fields
+        self.order_fields(self.field_order)
         self.label_suffix = ""
         self.library = library
         if isinstance(course := self.fields.get("course"), forms.ChoiceField):
@@ -40,7 +48,7 @@ class _Titled(forms.Form):
 
     @property
     def title(self) -> Text:
-        return Text(*(self.cleaned_data.get(f"title_{language}", "") for language in LANGUAGES))
+        return Text(**{code: self.cleaned_data.get(f"title_{code}", "") for code in offered_languages()})
 
 
 class _Creation(_Titled):
@@ -57,7 +65,7 @@ class _Creation(_Titled):
 
     def clean(self) -> None:
         if not self.title and not self.errors:
-            self.add_error("title_en", _("Give it a title in at least one language."))
+            self.add_error(f"title_{offered_languages()[0]}", _("Give it a title in at least one language."))
         if self.errors:
             return
         wanted = self.cleaned_data["id"] or slugify(self.title.to("en"))[:MAX_ID_LENGTH].strip("-_")
@@ -98,10 +106,10 @@ class RenameForm(_Titled):
     )
 
     def __init__(self, *args: Any, workspace: Workspace, language: str) -> None:
-        initial = {f"title_{each}": getattr(workspace.title, each) for each in LANGUAGES}
+        initial = {f"title_{each}": workspace.title.get(each, "") for each in offered_languages()}
         initial |= {"course": workspace.draft.course_id, "slug": slug_of(workspace.home)}
         super().__init__(*args, library=workspace.subject.library, language=language, initial=initial)
-        for missing in set(LANGUAGES) - workspace.pages.keys():
+        for missing in set(offered_languages()) - workspace.pages.keys():
             del self.fields[f"title_{missing}"]
         if workspace.directory is None:
             del self.fields["slug"]

@@ -3,6 +3,9 @@
 import re
 from enum import Enum, auto
 
+from django.utils.translation import gettext_noop
+
+from academy.content.languages import in_every_language
 from academy.content.text import fold
 
 
@@ -52,10 +55,14 @@ _WORDINGS = {
     Intent.THANKS: r"^(ok\ |vale\ |muchas\ )?(thanks|thank\ you|gracias)(\ a\ lot)?$",
     Intent.GREETING: r"^(hi|hello|hey|hola|buenas|buenos\ dias)(\ there)?$",
 }
+# What the panel's button asks, which must be understood in a language that has no wordings above.
+_WHAT_IS_WRONG = gettext_noop("Why does my code fail?")
 _PATTERNS = {intent: re.compile(wording, re.VERBOSE) for intent, wording in _WORDINGS.items()}
 
 
 def intent_of(question: str) -> Intent:
+    if question in in_every_language(_WHAT_IS_WRONG).values():
+        return Intent.DIAGNOSIS
     words = " ".join(plain_words(question))
     return next((intent for intent, pattern in _PATTERNS.items() if pattern.search(words)), Intent.TOPIC)
 

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 # Only the site's own lessons. A link elsewhere is left as text, so that a model cannot dress up an address.
-_LOCAL_LINK = re.compile(r"/[a-z]{2}/(l/[\w.-]+|glossary)/(#[\w%.-]*)?")
+_LOCAL_LINK = re.compile(r"/[a-z]{2,3}(?:-[a-z]+)?/(l/[\w.-]+|glossary)/(#[\w%.-]*)?")
 _TAGS = {"a", "blockquote", "br", "code", "em", "li", "ol", "p", "pre", "strong", "ul"}
 
 

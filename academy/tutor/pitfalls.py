@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from academy.content.languages import in_every_language
 from academy.content.text import Text
 
 # Learners' programs write the text that is searched, so its length is bounded here.
@@ -17,9 +18,13 @@ class Pitfall:
     id: str
     pattern: re.Pattern[str]
     example: str
-    explanation: Text
+    words: Text
     # A bare exception name says little, so what is known of the exercise comes before it.
     general: bool
+
+    @property
+    def explanation(self) -> Text:
+        return in_every_language(self.words)
 
 
 @cache
@@ -30,7 +35,7 @@ def all_pitfalls() -> tuple[Pitfall, ...]:
             id=name,
             pattern=re.compile(entry["pattern"], re.IGNORECASE),
             example=entry["example"],
-            explanation=Text(en=entry["en"], es=entry["es"]),
+            words=Text(entry["en"], entry["es"]),
             general=entry.get("general", False),
         )
         for name, entry in entries.items()

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.utils import translation
+
+from academy.content.languages import language_name
 from academy.content.records import Prose
 from academy.grading.verdict import ScenarioResult
 from academy.tutor.client import Message
@@ -10,7 +13,7 @@ from academy.tutor.markup import fenced, from_html, shortened
 from academy.tutor.situation import Situation
 from academy.tutor.spoilers import MOST_NEW_LINES
 
-LANGUAGE_NAMES = {"en": "English", "es": "Spanish (neutral, addressing the learner as tú)"}
+_MANNERS = {"es": " (neutral, addressing the learner as tú)"}
 
 _RULES = """\
 You are the tutor of MCP Academy, where people learn the Model Context Protocol by writing Python.
@@ -38,7 +41,7 @@ class PastTurn:
 def tutor_messages(question: str, situation: Situation, history: Sequence[PastTurn], *, budget: int) -> list[Message]:
     """The messages, in at most `budget` characters. The lesson's text gets whatever the other parts leave."""
     coaching = situation.lesson.exercise is not None and not situation.solved
-    language = LANGUAGE_NAMES[situation.language]
+    language = reply_language(situation.language)
     rules = _RULES.format(language=language, approach=_COACH if coaching else _EXPLAIN)
     asked = f"# The learner's question (reply in {language})\n{shortened(question, budget // 8)}"
     room = budget - len(rules) - len(asked)
@@ -52,6 +55,12 @@ def tutor_messages(question: str, situation: Situation, history: Sequence[PastTu
         *past,
         {"role": "user", "content": work + asked},
     ]
+
+
+def reply_language(code: str) -> str:
+    """The language as the prompt, which is in English, names it."""
+    with translation.override("en"):
+        return language_name(code) + _MANNERS.get(code, "")
 
 
 def numbered(source: str, most_chars: int) -> str:

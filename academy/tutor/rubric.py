@@ -11,7 +11,7 @@ from academy.progress.storage import storable
 from academy.tutor.client import Message, ModelError
 from academy.tutor.markup import from_html, from_plain, shortened
 from academy.tutor.models import Notice
-from academy.tutor.prompt import LANGUAGE_NAMES, numbered
+from academy.tutor.prompt import numbered, reply_language
 from academy.tutor.situation import Situation
 
 # Each criterion's wording, by its id.
@@ -43,7 +43,7 @@ class Opinion:
 
 def review_messages(criteria: Criteria, situation: Situation, *, budget: int) -> list[Message]:
     rules = _RULES.format(
-        language=LANGUAGE_NAMES[situation.language],
+        language=reply_language(situation.language),
         rubric="\n".join(f"- {name}: {criterion}" for name, criterion in criteria.items()),
         task=from_html(situation.page.task_html),
     )

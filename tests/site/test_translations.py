@@ -34,7 +34,7 @@ def test_the_areas_are_compiled_into_one_catalogue(tmp_path):
     (sources / "es" / "a.po").write_text('msgid "Year"\nmsgstr "Año"\n', encoding="utf-8")
     before = catalogues.compiled_folder(sources, tmp_path)
     (sources / "es" / "b.po").write_text(
-        f'msgid ""\nmsgstr "Plural-Forms: {catalogues.PLURAL_FORMS}\\n"\n\n'
+        'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=(n != 1);\\n"\n\n'
         'msgid "Year"\nmsgstr ""\n\nmsgid "life"\nmsgid_plural "lives"\nmsgstr[0] "vida"\nmsgstr[1] "vidas"\n'
     )
     folder = catalogues.compiled_folder(sources, tmp_path)

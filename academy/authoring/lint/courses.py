@@ -4,22 +4,25 @@ from collections.abc import Iterator
 
 from academy.authoring.lint.links import Place, check_links
 from academy.content.courses import CourseFolder
-from academy.content.folders import page_files
+from academy.content.folders import page_files, shown_languages
+from academy.content.languages import offered_languages
 from academy.content.library import Library
 from academy.content.records import Course, Problem
-from academy.content.text import LANGUAGES
 
 
 def check_course(folder: CourseFolder, library: Library) -> Iterator[Problem]:
-    yield from folder.problems
     course = folder.course
     files = page_files(course.directory)
-    for language in LANGUAGES:
+    unshown = {path for language, path in files.items() if language not in shown_languages(files)}
+    # Settings are read from every language's file, so an error in any of them counts.
+    yield from (each for each in folder.problems if each.severity == "error" or each.file not in unshown)
+    for language in offered_languages():
         if files and language not in files:
             message = f"The course has no translation. Add `{language}.md` beside this file."
             yield Problem(next(iter(files.values())), 1, message, "warning")
     for path, links in folder.links.items():
-        yield from check_links(links, Place(path, path.stem, (), course.directory), library)
+        if path not in unshown:
+            yield from check_links(links, Place(path, path.stem, (), course.directory), library)
     stating = next((each for each in folder.front_matter.values() if "prerequisites" in each.entries), None)
     for prerequisite in course.prerequisites:
         if stating and (message := _prerequisite_fault(course, prerequisite, library)):

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from academy.content.folders import LessonFolder, page_files
+from academy.content.languages import offered_languages
 from academy.content.questions import Question
 from academy.content.records import Page, Problem
-from academy.content.text import LANGUAGES
 
 
 def check_pages(folder: LessonFolder) -> Iterator[Problem]:
     files = page_files(folder.directory)
     if not files:
-        yield Problem(folder.directory / "en.md", 1, "This folder has no lesson. Add this file, or remove the folder.")
-    for language in LANGUAGES:
+        wanted = folder.directory / f"{offered_languages()[0]}.md"
+        yield Problem(wanted, 1, "This folder has no lesson. Add this file, or remove the folder.")
+    for language in offered_languages():
         if files and language not in files:
             message = f"The lesson has no translation. Add `{language}.md` beside this file."
             yield Problem(next(iter(files.values())), 1, message, "warning")

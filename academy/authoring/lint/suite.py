@@ -16,9 +16,9 @@ from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.samples import check_samples
 from academy.authoring.replies import write_results
 from academy.content.folders import LessonFolder, read_lesson_folder
+from academy.content.languages import offered_languages
 from academy.content.library import Library
 from academy.content.records import Course, Problem
-from academy.content.text import LANGUAGES
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ def _update_replies(runner: Runner, directory: Path) -> list[Path]:
 
 
 def _check_habits(courses: Sequence[Course], subject: str, directory: Path) -> Iterator[Problem]:
-    for language in LANGUAGES:
+    for language in offered_languages():
         pages = [lesson.pages[language] for course in courses for lesson in course.lessons if language in lesson.pages]
         yield from check_habits(pages, subject, directory / f"{language}.md")
 

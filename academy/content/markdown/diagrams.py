@@ -6,8 +6,9 @@ Text in HTML wraps on a phone, follows the theme and is read in order by a scree
 import re
 from html import escape, unescape
 
+from django.utils.translation import pgettext_lazy
+
 from academy.content.records import ContentError
-from academy.content.text import Text
 
 MAX_PARTICIPANTS = 5
 
@@ -18,26 +19,26 @@ _GROUP = re.compile(r"(?P<word>loop|alt|opt|par|break|else|and)(?:\s+(?P<text>.*
 _TITLE = re.compile(r"(?:title|accTitle)\b:?(?P<text>.*)")
 _IGNORED = re.compile(r"|%%.*|(?:de)?activate\s.*|sequenceDiagram")
 
-_TO = Text("to", "a")
-_LOST = Text("(not delivered)", "(no llega)")
-_END = Text("End", "Fin")
+_TO = pgettext_lazy("diagram", "to")
+_LOST = pgettext_lazy("diagram", "(not delivered)")
+_END = pgettext_lazy("diagram", "End")
 _GROUPS = {
-    "loop": Text("Repeat", "Se repite"),
-    "alt": Text("If", "Si"),
-    "else": Text("Otherwise", "Si no"),
-    "opt": Text("Optional", "Opcional"),
-    "par": Text("At once", "A la vez"),
-    "and": Text("And", "Y"),
-    "break": Text("Stop", "Se detiene"),
+    "loop": pgettext_lazy("diagram", "Repeat"),
+    "alt": pgettext_lazy("diagram", "If"),
+    "else": pgettext_lazy("diagram", "Otherwise"),
+    "opt": pgettext_lazy("diagram", "Optional"),
+    "par": pgettext_lazy("diagram", "At once"),
+    "and": pgettext_lazy("diagram", "And"),
+    "break": pgettext_lazy("diagram", "Stop"),
 }
 
 
-def diagram_html(source: str, language: str) -> str:
-    """Raises ContentError, with a line counted from the start of the source."""
+def diagram_html(source: str) -> str:
+    """In the active language. Raises ContentError, with a line counted from the start of the source."""
     lines = [line.strip().removesuffix(";") if "#" not in line else line.strip() for line in source.split("\n")]
     if next((line for line in lines if line and not line.startswith("%%")), "") != "sequenceDiagram":
         raise ContentError(1, "Only a `sequenceDiagram` can be drawn. Use an image for any other diagram.")
-    diagram = _Diagram(language)
+    diagram = _Diagram()
     for number, line in enumerate(lines, 1):
         if len(line) > 500 or not diagram.read(line):
             raise ContentError(
@@ -49,8 +50,7 @@ def diagram_html(source: str, language: str) -> str:
 
 
 class _Diagram:
-    def __init__(self, language: str) -> None:
-        self.language = language
+    def __init__(self) -> None:
         self.labels: dict[str, str] = {}
         self.rows: list[str] = []
         self.title = ""
@@ -62,13 +62,13 @@ class _Diagram:
         elif line == "autonumber":
             self.numbered = True
         elif line == "end":
-            self.rows.append(f'<li class="diagram-end">{_spoken(_END.to(self.language))}</li>')
+            self.rows.append(f'<li class="diagram-end">{_spoken(str(_END))}</li>')
         elif found := _PARTICIPANT.fullmatch(line):
             self.labels[found["name"]] = _text(found["label"] or found["name"])
         elif found := _NOTE.fullmatch(line):
             self._add_note(found["names"].split(","), found["text"])
         elif found := _GROUP.fullmatch(line):
-            word = _GROUPS[found["word"]].to(self.language)
+            word = _GROUPS[found["word"]]
             self.rows.append(f'<li class="diagram-group"><b>{word}</b> {_text(found["text"] or "")}</li>')
         elif found := _TITLE.fullmatch(line):
             self.title = _text(found["text"])
@@ -104,7 +104,7 @@ class _Diagram:
         direction = "self" if start == end else "rightward" if start < end else "leftward"
         classes = f"from-{min(start, end)} to-{max(start, end)} {direction}"
         classes += " dashed" * (found["line"] == "--") + " lost" * lost
-        route = f"{sender} {_TO.to(self.language)} {receiver}" + f" {_LOST.to(self.language)}" * lost
+        route = f"{sender} {_TO} {receiver}" + f" {_LOST}" * lost
         self.rows.append(
             f'<li class="diagram-message {classes}">{_spoken(route + ":")}'
             f'<span class="diagram-text">{_text(found["text"])}</span><span class="diagram-arrow"></span></li>'

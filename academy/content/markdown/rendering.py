@@ -6,6 +6,8 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from django.utils import translation
+from django.utils.translation import pgettext_lazy
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
@@ -15,22 +17,21 @@ from academy.content.markdown.diagrams import diagram_html
 from academy.content.markdown.parser import PARSER, Block, line_of, plain_text
 from academy.content.markdown.raw_html import clean, restrict
 from academy.content.records import ContentError, Problem
-from academy.content.text import Text
 
 _LABELS = {
-    "NOTE": Text("Note", "Nota"),
-    "TIP": Text("Tip", "Consejo"),
-    "IMPORTANT": Text("Important", "Importante"),
-    "WARNING": Text("Warning", "Advertencia"),
-    "CAUTION": Text("Caution", "Precaución"),
-    "request": Text("Client sends", "El cliente envía"),
-    "reply": Text("Server replies", "El servidor responde"),
-    "output": Text("Output", "Salida"),
-    "abridged": Text("<code>_meta</code> left out", "se omite <code>_meta</code>"),
-    "no_reply": Text("No reply", "Sin respuesta"),
-    "done": Text("Done", "Hecho"),
-    "to_do": Text("Not done", "Pendiente"),
-    "back": Text("Back to the text", "Volver al texto"),
+    "NOTE": pgettext_lazy("lesson", "Note"),
+    "TIP": pgettext_lazy("lesson", "Tip"),
+    "IMPORTANT": pgettext_lazy("lesson", "Important"),
+    "WARNING": pgettext_lazy("lesson", "Warning"),
+    "CAUTION": pgettext_lazy("lesson", "Caution"),
+    "request": pgettext_lazy("lesson", "Client sends"),
+    "reply": pgettext_lazy("lesson", "Server replies"),
+    "output": pgettext_lazy("lesson", "Output"),
+    "abridged": pgettext_lazy("lesson", "<code>_meta</code> left out"),
+    "no_reply": pgettext_lazy("lesson", "No reply"),
+    "done": pgettext_lazy("lesson", "Done"),
+    "to_do": pgettext_lazy("lesson", "Not done"),
+    "back": pgettext_lazy("lesson", "Back to the text"),
 }
 NO_REPLY = "// no reply"
 
@@ -81,7 +82,8 @@ class Renderer:
         return clean(self._html.renderInline(tokens, PARSER.options, {}))
 
     def _label(self, name: str) -> str:
-        return _LABELS[name].to(self.linker.language)
+        with translation.override(self.linker.language):
+            return str(_LABELS[name])
 
     def _anchor(self, anchor: str) -> str:
         self.anchors.add(anchor)
@@ -153,7 +155,8 @@ class Renderer:
             return self._rpc("reply", code_html(token.content, "json"))
         if info.language == "mermaid":
             try:
-                return diagram_html(token.content, self.linker.language)
+                with translation.override(self.linker.language):
+                    return diagram_html(token.content)
             except ContentError as error:
                 self._warn(line_of(token) + error.line, f"The diagram is shown as text. {error}")
         html = code_html(token.content, info.language)

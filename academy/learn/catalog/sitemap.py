@@ -9,8 +9,8 @@ from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from academy.accounts.access import access_to
+from academy.content.languages import offered_languages
 from academy.content.library import Library, current_library
-from academy.content.text import LANGUAGES
 from academy.learn.addresses import course_url, lesson_url
 from academy.site.origin import origin_of
 
@@ -27,16 +27,19 @@ def sitemap(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
-    closed = ["/admin/", *(f"/{language}/{area}/" for language in LANGUAGES for area in _PRIVATE_AREAS)]
+    closed = ["/admin/", *(f"/{language}/{area}/" for language in offered_languages() for area in _PRIVATE_AREAS)]
     lines = ["User-agent: *", *(f"Disallow: {path}" for path in closed), f"Sitemap: {origin_of(request)}/sitemap.xml"]
     return HttpResponse("\n".join(lines) + "\n", content_type="text/plain")
 
 
 def _public_pages(library: Library) -> list[tuple[str, tuple[str, ...]]]:
     """Each page's path, and the languages that it is written in."""
-    pages: list[tuple[str, tuple[str, ...]]] = [(reverse(name), LANGUAGES) for name in ("catalog", "glossary")]
+    offered = offered_languages()
+    pages = [(reverse(name), offered) for name in ("catalog", "glossary")]
     for course in library.courses:
-        pages.append((course_url(course), LANGUAGES))
+        pages.append((course_url(course), offered))
         if access_to(AnonymousUser(), course).read:
-            pages += [(lesson_url(lesson), tuple(lesson.pages)) for lesson in course.lessons]
+            pages += [
+                (lesson_url(lesson), tuple(filter(lesson.pages.__contains__, offered))) for lesson in course.lessons
+            ]
     return pages

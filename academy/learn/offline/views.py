@@ -1,5 +1,7 @@
 """The installable app: its manifest, its service worker and the page shown when there is no connection."""
 
+import json
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -10,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from academy.content.languages import offered_languages
 from academy.learn.caching.middleware import SHARED_HEADER
 
 
@@ -44,6 +47,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
     """
     script = (
         f'const STATIC_URL = "{settings.STATIC_URL}";\n'
+        f"const LANGUAGES = {json.dumps(offered_languages())};\n"
         f'const SHARED_HEADER = "{SHARED_HEADER}";\n'
         f'importScripts("{static("js/offline/service-worker.js")}");\n'
     )

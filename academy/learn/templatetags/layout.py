@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
+from django.utils.translation import to_locale
 
 from academy.content.records import Course, Lesson
 from academy.learn.addresses import course_url, lesson_url
@@ -39,6 +40,17 @@ def translations(context: Context) -> list[Translation]:
         rest = ""
     path = rest.partition("?")[0]
     return [Translation(code, str(name), f"/{code}/{path}", f"/{code}/{rest}") for code, name in settings.LANGUAGES]
+
+
+@register.filter
+def without_language(path: str) -> str:
+    return "/" + path[1:].partition("/")[2]
+
+
+@register.filter
+def open_graph_locale(language: str) -> str:
+    """Open Graph wants a territory with the language."""
+    return {"en": "en_US", "es": "es_ES"}.get(language) or to_locale(language)
 
 
 @register.filter

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
-from academy.site import catalogues, environment
+from academy.site import environment
 from academy.site.settings.accounts import ACCOUNT_APPS, ACCOUNT_MIDDLEWARE
-from academy.site.settings.storage import CACHE_DIR
 
 DEBUG = environment.flag("ACADEMY_DEBUG")
 ROOT_URLCONF = "academy.site.urls"
@@ -74,10 +73,6 @@ TEMPLATES = [
     },
 ]
 
-LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("es", "Español")]
-LOCALE_SOURCES = environment.RESOURCES / "locale"
-LOCALE_PATHS = [catalogues.compiled_folder(LOCALE_SOURCES, CACHE_DIR)]
 TIME_ZONE = "UTC"
 
 STATICFILES_DIRS = [environment.RESOURCES / "static"]

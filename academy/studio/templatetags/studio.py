@@ -4,6 +4,7 @@ from django import template
 from django.conf import settings
 
 from academy.accounts.models import User
+from academy.content.languages import language_name
 from academy.content.library import current_library
 from academy.progress.problems import open_reports
 from academy.studio.access import Obstacle, editor_url, obstacle_to_writing
@@ -11,6 +12,7 @@ from academy.studio.store import Signature
 
 register = template.Library()
 register.filter("editor_url", editor_url)
+register.filter("language_in_words", language_name)
 
 
 @register.simple_tag

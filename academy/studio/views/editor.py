@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 from django.views.decorators.http import require_http_methods
 
-from academy.content.text import LANGUAGES
+from academy.content.languages import offered_languages
 from academy.studio.access import editor_url, runner, signature_for, studio_view, subject_or_404, wants_json
 from academy.studio.conflicts import Conflict, conflicts_in
 from academy.studio.drafts import Saved, save_text
@@ -76,7 +76,7 @@ class EditorPage:
 
     @property
     def missing_files(self) -> list[str]:
-        pages = [f"{language}.md" for language in LANGUAGES if language not in self.workspace.pages]
+        pages = [f"{language}.md" for language in offered_languages() if language not in self.workspace.pages]
         absent = [name for name in EXERCISE_FILES if name not in self.workspace.files]
         return pages + (absent if self.has_exercise else [])
 

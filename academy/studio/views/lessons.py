@@ -8,8 +8,8 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
+from academy.content.languages import offered_languages
 from academy.content.library import current_library
-from academy.content.text import LANGUAGES
 from academy.studio.access import editor_url, signature_for, studio_view, subject_or_404
 from academy.studio.creating import start_course, start_lesson
 from academy.studio.forms import NewCourseForm, NewLessonForm, RenameForm
@@ -57,7 +57,7 @@ def rename(request: HttpRequest, lesson_id: str) -> HttpResponse:
         return render(request, "studio/rename.html", {"subject": subject, "workspace": workspace, "form": form})
     signature = signature_for(request)
     relocate(subject, signature, course_id=form.changed("course"), slug=form.changed("slug"))
-    retitle(subject, {language: form.changed(f"title_{language}") for language in LANGUAGES}, signature)
+    retitle(subject, {language: form.changed(f"title_{language}") for language in offered_languages()}, signature)
     messages.success(request, _("Saved. Learners keep their progress, and old links still work."))
     return redirect(editor_url(subject) if subject.exists() else "studio")
 

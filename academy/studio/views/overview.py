@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -13,9 +13,10 @@ from academy.authoring.lint.suite import Selection, check_library
 from academy.content.courses import CourseFolder
 from academy.content.folders import LessonFolder, slug_of
 from academy.content.front_matter import is_id
+from academy.content.languages import offered_languages
 from academy.content.library import Library, current_library
 from academy.content.records import Course, Problem
-from academy.content.text import LANGUAGES, Text
+from academy.content.text import Text
 from academy.progress.problems import open_reports
 from academy.studio.access import studio_view
 from academy.studio.atomic_writes import recover
@@ -31,7 +32,7 @@ class Row:
     # Empty when the studio cannot open it.
     id: str
     title: Text
-    languages: Sequence[str] = LANGUAGES
+    languages: Sequence[str] = field(default_factory=offered_languages)
     # Zero until it is published.
     position: int = 0
     last: bool = False
@@ -50,7 +51,7 @@ class Row:
 
     @property
     def missing_languages(self) -> list[str]:
-        return [language for language in LANGUAGES if language not in self.languages]
+        return [language for language in offered_languages() if language not in self.languages]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
-// Keeps the lessons that were opened, for reading offline. The script that imports this defines STATIC_URL and
-// SHARED_HEADER.
+// Keeps the lessons that were opened, for reading offline. The script that imports this defines STATIC_URL,
+// LANGUAGES and SHARED_HEADER.
 //
 // No page that the learner asked for is ever stored. A lesson is fetched again without cookies, and kept only if the
 // server says that the result is nobody's. The Python runtime is left to the browser's own cache.
 const CACHE = `academy:${STATIC_URL}`;
-const LANGUAGES = ["en", "es"];
 const MEDIA_URL = "/media/lessons/";
 
 const offlinePage = (language) => `/${language}/offline/`;
+const isOffered = (language) => LANGUAGES.includes(language);
 const isStatic = (path) => path.startsWith(STATIC_URL);
 const isAsset = (path) => isStatic(path) || path.startsWith(MEDIA_URL);
 const fetchAsNobody = (path) => fetch(path, { credentials: "omit", cache: isStatic(path) ? "default" : "no-store" });
@@ -63,7 +63,8 @@ async function navigate(event, path) {
   try {
     return (await event.preloadResponse) ?? (await fetch(event.request));
   } catch {
-    const language = [path.split("/")[1], navigator.language.slice(0, 2), "en"].find((code) => LANGUAGES.includes(code));
+    const browser = navigator.language.toLowerCase();
+    const language = [path.split("/")[1], browser, browser.split("-")[0], LANGUAGES[0]].find(isOffered);
     return (await kept(path)) ?? (await kept(offlinePage(language))) ?? Response.error();
   }
 }

@@ -17,6 +17,7 @@ from django.template.defaultfilters import pluralize
 from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.suite import Selection, check_library, selected_lessons, update_replies
 from academy.authoring.reporting import problem_line, short_path
+from academy.content.folders import page_files
 from academy.content.library import Library
 from academy.content.pages import has_errors
 from academy.content.records import Lesson, Problem
@@ -83,7 +84,7 @@ class Command(BaseCommand):
 def _open(directory: Path) -> Library:
     if not directory.is_dir():
         raise CommandError(f"{directory} is not a folder. Name the one that holds the courses.", returncode=2)
-    if (directory / "en.md").exists() or (directory / "es.md").exists():
+    if page_files(directory):
         message = f"{directory} is one course or lesson. Name the folder of all courses, and use --course or --lesson."
         raise CommandError(message, returncode=2)
     return Library(directory)

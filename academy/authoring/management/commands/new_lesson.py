@@ -6,18 +6,19 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from academy.authoring.reporting import short_path
 from academy.authoring.scaffold import ScaffoldError, create_lesson
+from academy.content.languages import offered_languages
 from academy.content.library import current_library
 from academy.content.text import Text
 
 
 class Command(BaseCommand):
-    help = "Add a lesson, in both languages, to the end of a course. A course that does not exist is made."
+    help = "Add a lesson, in every language, to the end of a course. A course that does not exist is made."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("course_id", metavar="COURSE")
         parser.add_argument("lesson_id", metavar="ID", help="The lesson's permanent id, such as retry-safely.")
-        parser.add_argument("--title", default="", help="The title in English.")
+        parser.add_argument("--title", default="", help="The title, for each language that has no other.")
         parser.add_argument("--title-es", default="", help="The title in Spanish.")
         parser.add_argument("--no-exercise", action="store_true", help="Leave out the exercise.")
 
@@ -30,5 +31,7 @@ class Command(BaseCommand):
             )
         except ScaffoldError as error:
             raise CommandError(str(error)) from None
-        self.stdout.write(f"Created {short_path(folder)}. It is on the site at /en/l/{lesson_id}/.")
+        self.stdout.write(
+            f"Created {short_path(folder)}. It is on the site at /{offered_languages()[0]}/l/{lesson_id}/."
+        )
         self.stdout.write(f"Edit its files, then run: academy check_lessons --lesson {lesson_id} --update-replies")

@@ -10,11 +10,11 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from academy.authoring.reporting import problem_line
 from academy.content.files import read_text
+from academy.content.languages import known_languages, offered_languages
 from academy.content.library import current_library
 from academy.content.pages import parse_page
 from academy.content.questions import Question
 from academy.content.records import ContentError, Page, Problem
-from academy.content.text import LANGUAGES
 
 
 class Command(BaseCommand):
@@ -34,7 +34,7 @@ class Command(BaseCommand):
 
 
 def _parse(path: Path) -> tuple[Page | None, tuple[Problem, ...]]:
-    language = path.stem.lower() if path.stem.lower() in LANGUAGES else LANGUAGES[0]
+    language = path.stem.lower() if path.stem.lower() in known_languages() else offered_languages()[0]
     try:
         return parse_page(read_text(path), path, language, locate=lambda folder: current_library().locate(folder))
     except ContentError as error:

@@ -9,8 +9,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from academy.content.languages import known_languages, offered_languages
 from academy.content.library import current_library
-from academy.content.text import LANGUAGES
 from academy.grading.exercise import Exercise, ExerciseError, load_exercise
 from academy.grading.management.terminal import printable, read_source
 from academy.grading.messages import join, say
@@ -29,7 +29,12 @@ class Command(BaseCommand):
         parser.add_argument("lesson_id", metavar="LESSON_ID")
         parser.add_argument("file", metavar="FILE", type=Path)
         parser.add_argument("--json", action="store_true", dest="as_json", help="Print the verdict as JSON.")
-        parser.add_argument("--language", choices=LANGUAGES, default="en", help="The language of the feedback.")
+        parser.add_argument(
+            "--language",
+            choices=known_languages(),
+            default=offered_languages()[0],
+            help="The language of the feedback.",
+        )
 
     def handle(self, *, lesson_id: str, file: Path, as_json: bool, language: str, **options: Any) -> None:
         try:
