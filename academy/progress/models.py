@@ -36,6 +36,7 @@ class Attempt(models.Model):
             models.Index(fields=["lesson_id", "user", "exercise_digest"], name="attempt_to_regrade"),
             models.Index(fields=["user", "lesson_id", "created_at", "passed"], name="attempt_history"),
             models.Index(fields=["user", "created_at"], name="attempt_user_time"),
+            models.Index(fields=["user", "day", "lesson_id"], name="attempt_user_day"),
             # The reports' indexes, here and below, hold every column that their queries read.
             models.Index(fields=["day", "user", "lesson_id"], name="attempt_day"),
             models.Index(
@@ -102,6 +103,7 @@ class Answer(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["user", "lesson_id", "question_id", "first", "correct"], name="answer_user"),
+            models.Index(fields=["lesson_id", "user", "created_at"], name="answer_lesson"),
             models.Index(
                 fields=["lesson_id", "question_id", "correct", "user"], condition=Q(first=True), name="answer_first"
             ),

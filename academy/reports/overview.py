@@ -80,14 +80,18 @@ def overview(request: HttpRequest, form: OverviewFilter) -> HttpResponseBase:
 
 
 def activity_in(scope: Scope, period: Period) -> Activity:
-    checks, awards = (
-        scope.work(rows.filter(day__range=period)).values_list("day", "user").distinct()
-        for rows in (Attempt.objects.all(), XpAward.objects.all())
-    )
-    visits = list(checks.union(awards))
-    active, completions = Counter(day for day, _user in visits), completions_by_day(scope, period)
-    days = [Day(day, active[day], completions[day]) for day in period.days]
-    return Activity(days, active=len({user for _day, user in visits}))
+    """A learner is active on a day with a Check or with XP."""
+    checks = scope.work(Attempt.objects.filter(day__range=period))
+    active = Counter(dict(checks.values_list("day").annotate(Count("user", distinct=True))))
+    # Each day with XP has one ActivityDay, and those are far fewer than the lines of the ledger.
+    same_day = Q(user=OuterRef("user"), day=OuterRef("day"))
+    checked, earned = (Exists(scope.in_course(model.objects.filter(same_day))) for model in (Attempt, XpAward))
+    only_earned = scope.theirs(ActivityDay.objects.filter(~checked, earned, day__range=period))
+    visits = list(only_earned.values_list("day", "user"))
+    active.update(day for day, _user in visits)
+    learners = {*checks.values_list("user", flat=True).distinct(), *(user for _day, user in visits)}
+    completions = completions_by_day(scope, period)
+    return Activity([Day(day, active[day], completions[day]) for day in period.days], active=len(learners))
 
 
 def streak_bands(scope: Scope) -> dict[int, int]:

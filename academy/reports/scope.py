@@ -5,7 +5,9 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import In
 
 from academy.accounts.models import Cohort, User
 from academy.accounts.roles import is_admin, learners_visible_to, staff
@@ -54,6 +56,11 @@ class Scope:
             return rows.exclude(user__in=staff().values("pk"))
         return rows.filter(user__in=self.learners.values("pk"))
 
+    def in_course(self, rows: _Rows) -> _Rows:
+        """Filter a queryset of a few days' rows to the lessons of the chosen course, if there is one."""
+        # Behind a function, the column cannot make SQLite choose the index of each lesson's whole history.
+        return rows.filter(In(Coalesce("lesson_id", Value("")), self.lesson_ids)) if self.course else rows
+
     def work(self, rows: _Rows) -> _Rows:
-        """Filter a queryset to this scope's learners and, if one is chosen, to its course."""
-        return self.theirs(rows.filter(lesson_id__in=self.lesson_ids) if self.course else rows)
+        """Filter a queryset to this scope's learners and its course."""
+        return self.theirs(self.in_course(rows))

@@ -76,4 +76,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("reason", "lesson")), fields=["day", "user", "lesson_id"], name="xp_lesson_finished"
             ),
         ),
+        migrations.AddIndex(
+            model_name="answer",
+            index=models.Index(fields=["lesson_id", "user", "created_at"], name="answer_lesson"),
+        ),
+        migrations.AddIndex(
+            model_name="attempt",
+            index=models.Index(fields=["user", "day", "lesson_id"], name="attempt_user_day"),
+        ),
     ]
