@@ -10,5 +10,8 @@ class OpsConfig(AppConfig):
     def ready(self) -> None:
         # The sandbox knows nothing of Django, so it is handed its settings.
         shared.configure(
-            cache_dir=settings.CACHE_DIR, size=settings.SANDBOX_POOL_SIZE, queue_length=settings.SANDBOX_QUEUE_LENGTH
+            cache_dir=settings.CACHE_DIR,
+            size=settings.SANDBOX_POOL_SIZE,
+            queue_length=settings.SANDBOX_QUEUE_LENGTH,
+            fork=settings.SANDBOX_FORK,
         )

@@ -6,8 +6,12 @@ class SandboxUnavailableError(Exception):
 
 
 class SandboxBusyError(SandboxUnavailableError):
-    """The queue is full."""
+    """The job was not run, because the queue or its sender's share of it is full. It can be sent again."""
 
 
 class RuntimeBuildError(SandboxUnavailableError):
     """The runtime could not be downloaded or built. The message says why."""
+
+
+class JobStoppedError(Exception):
+    """An executor abandoned a job because the scheduler asked it to."""

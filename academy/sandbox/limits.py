@@ -1,5 +1,6 @@
-"""How much one job may use."""
+"""How much one job may use, and how much it has used."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from academy.sandbox.guest.roles import ROLES, Role
@@ -27,3 +28,19 @@ class Limits:
 
 
 DEFAULT_LIMITS = Limits()
+
+
+@dataclass(frozen=True)
+class Usage:
+    """The CPU time of a job so far, and of the plan that it is on."""
+
+    job_seconds: float = 0
+    plan_seconds: float = 0
+
+
+# Is told of a job's usage as it runs, and answers whether the job may go on.
+Supervisor = Callable[[Usage], bool]
+
+
+def unsupervised(usage: Usage) -> bool:
+    return True

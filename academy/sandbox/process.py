@@ -8,59 +8,50 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import IO
 
 import psutil
 
 from academy.sandbox.deno import script_command, script_environment
-from academy.sandbox.errors import SandboxUnavailableError
+from academy.sandbox.errors import JobStoppedError, SandboxUnavailableError
 from academy.sandbox.jobs import Job
-from academy.sandbox.limits import Limits
+from academy.sandbox.limits import Limits, Supervisor, Usage, unsupervised
 from academy.sandbox.runtime import Runtime
 from academy.sandbox.transcripts import Ending, Recording, Transcript
 
 _READY = b'{"kind":"ready"}\n'
 _WATCH_INTERVAL_SECONDS = 0.025
 _START_CPU_SECONDS = 5
+_ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
 # JSON spells a character in at most six bytes.
 _BYTES_PER_CHARACTER = 6
 _FRAMING_BYTES = 200
 
 
-class Sandbox:
-    """A restored interpreter that waits for one job. It never gets a second."""
+class Interpreter:
+    """A process that runs `engine/process.mjs`, however it was started. It never gets a second job."""
 
-    def __init__(self, runtime: Runtime, executable: str, limits: Limits, *, warm_up: bool = True) -> None:
-        self._limits = limits
+    # How long it may sleep while it has work to do. Its clock is virtual, so learners' code cannot make it sleep.
+    hang_seconds = math.inf
+
+    def __init__(self, process: psutil.Process, stdin: IO[bytes], stdout: IO[bytes], limits: Limits) -> None:
+        self._process, self._input, self._output, self._limits = process, stdin, stdout, limits
         self._killed_for: Ending | None = None
-        command = script_command(executable, "process.mjs") + (["warm-up"] if warm_up else [])
-        try:
-            self._child = subprocess.Popen(
-                _with_cpu_limit(command, _START_CPU_SECONDS + limits.job_seconds_for("tests")),
-                cwd=runtime.directory,
-                env=script_environment(runtime.directory),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                # Ctrl+C is for the server, which then lets running jobs finish.
-                start_new_session=True,
-            )
-            self._usage = psutil.Process(self._child.pid)
-        except (OSError, psutil.Error) as error:
-            raise SandboxUnavailableError(f"The sandbox could not start: {error}") from error
-        assert self._child.stdin
-        assert self._child.stdout
-        self._input, self._output = self._child.stdin, self._child.stdout
+        self._was_stopped = False
+        self.has_hung = False
 
     @property
     def pid(self) -> int:
-        return self._child.pid
+        return self._process.pid
 
     def is_alive(self) -> bool:
-        return self._child.poll() is None
+        with suppress(psutil.Error):
+            return self._process.is_running() and self._process.status() != psutil.STATUS_ZOMBIE
+        return False
 
     def wait_until_ready(self) -> None:
         complaints = b""
-        with self._watched(lambda: 0, self._limits.job_cpu_seconds):
+        with self._watched(), suppress(OSError):
             while line := self._output.readline():
                 if line == _READY:
                     return
@@ -68,26 +59,37 @@ class Sandbox:
         reason = complaints.decode(errors="replace").strip()[:2000] or self._killed_for or "it ended at once"
         raise SandboxUnavailableError(f"The sandbox could not start: {reason}")
 
-    def run(self, job: Job) -> tuple[Transcript, ...]:
-        recording = Recording(job, self._limits)
-        request = json.dumps({"job": job.as_json(), "caps": self._limits.output_caps()}).encode()
-        with self._watched(lambda: recording.plans_begun, self._limits.job_seconds_for(job.role)):
-            with suppress(OSError), self._input:
-                self._input.write(request)
-            self._record(recording, len(job.plans))
+    def run(self, job: Job, supervisor: Supervisor = unsupervised) -> tuple[Transcript, ...]:
+        limits = self._limits
+        recording = Recording(job, limits)
+        request = {"job": job.as_json(), "caps": limits.output_caps(), "cpuSeconds": _most_cpu_seconds(limits)}
+        with self._watched(lambda: recording.plans_begun, limits.job_seconds_for(job.role), supervisor):
+            self._send(request)
+            with suppress(ConnectionError):
+                self._record(recording, len(job.plans))
+        if self._was_stopped and not recording.is_over:
+            raise JobStoppedError
         if not recording.plans_begun:
             raise SandboxUnavailableError("The sandbox ended before the job began.")
         return recording.finish(self._killed_for or "crashed")
 
     def kill(self) -> None:
-        self._child.kill()
+        with suppress(psutil.Error):  # psutil makes sure that the pid has not passed to another process.
+            self._process.kill()
 
     def close(self) -> None:
-        self._child.kill()
-        self._child.wait()
-        for pipe in (self._input, self._output):
+        self.kill()
+        self._disconnect()
+
+    def _disconnect(self) -> None:
+        for stream in (self._input, self._output):
             with suppress(OSError):
-                pipe.close()
+                stream.close()
+
+    def _send(self, request: object) -> None:
+        with suppress(OSError):  # Reading will find that it has ended.
+            self._input.write(json.dumps(request).encode() + b"\n")
+            self._input.flush()
 
     def _record(self, recording: Recording, plans: int) -> None:
         limits = self._limits
@@ -101,43 +103,103 @@ class Sandbox:
             self._killed_for = "output"
 
     @contextmanager
-    def _watched(self, plans_begun: Callable[[], int], job_seconds: float) -> Iterator[None]:
+    def _watched(
+        self, plans_begun: Callable[[], int] = int, job_seconds: float = 0, supervisor: Supervisor = unsupervised
+    ) -> Iterator[None]:
         done = threading.Event()
-        arguments = (plans_begun, job_seconds, done)
-        threading.Thread(target=self._watch, args=arguments, name="sandbox-watch", daemon=True).start()
+        arguments = (plans_begun, job_seconds, supervisor, done)
+        watcher = threading.Thread(target=self._watch, args=arguments, name="sandbox-watch", daemon=True)
+        watcher.start()
         try:
             yield
         finally:
             done.set()
+            watcher.join()
 
-    def _watch(self, plans_begun: Callable[[], int], job_seconds: float, done: threading.Event) -> None:
+    def _watch(
+        self, plans_begun: Callable[[], int], job_seconds: float, supervisor: Supervisor, done: threading.Event
+    ) -> None:
         limits = self._limits
-        deadline = time.monotonic() + limits.wall_seconds
+        began = last_awake = time.monotonic()
         with suppress(psutil.Error):
-            job_began = plan_began = self._cpu_seconds()
+            job_began = plan_began = cpu = self._cpu_seconds()
             plan = 0
             while not done.wait(_WATCH_INTERVAL_SECONDS):
-                cpu = self._cpu_seconds()
-                if plan != plans_begun():
-                    job_began = job_began if plan else cpu
-                    plan, plan_began = plans_begun(), cpu
-                is_spent = cpu - plan_began > limits.plan_cpu_seconds or cpu - job_began > job_seconds
+                earlier, cpu, now = cpu, self._cpu_seconds(), time.monotonic()
                 # Until the first plan begins, the time is ours.
-                if (plan and is_spent) or time.monotonic() > deadline:
+                if not plan:
+                    job_began = cpu
+                if not plan or plan != plans_begun():
+                    plan, plan_began = plans_begun(), cpu
+                if cpu > earlier or self._process.status() not in _ASLEEP:
+                    last_awake = now
+                usage = Usage(job_seconds=cpu - job_began, plan_seconds=cpu - plan_began)
+                is_spent = usage.plan_seconds > limits.plan_cpu_seconds or usage.job_seconds > job_seconds
+                if is_spent or now - began > limits.wall_seconds:
                     self._killed_for = "time"
-                elif self._usage.memory_info().rss > limits.resident_bytes:
+                elif self._process.memory_info().rss > limits.resident_bytes:
                     self._killed_for = "memory"
-                if self._killed_for:
+                elif now - last_awake > self.hang_seconds:
+                    self._killed_for, self.has_hung = "crashed", True
+                self._was_stopped = not supervisor(usage) and not self._killed_for
+                if self._killed_for or self._was_stopped:
                     self.kill()
                     return
 
     def _cpu_seconds(self) -> float:
-        times = self._usage.cpu_times()
+        times = self._process.cpu_times()
         return times.user + times.system
 
 
-def _with_cpu_limit(command: list[str], seconds: float) -> list[str]:
-    """Have the system end a runaway whose watcher was killed. A waiting process ends when its input closes."""
-    if os.name != "posix":
-        return command
-    return ["/bin/sh", "-c", f'ulimit -c 0; ulimit -t {math.ceil(seconds)}; exec "$@"', "sandbox", *command]
+class Sandbox(Interpreter):
+    """An interpreter that is started afresh, from the snapshot."""
+
+    def __init__(self, runtime: Runtime, executable: str, limits: Limits, *, warm_up: bool = True) -> None:
+        command = script_command(executable, "process.mjs") + (["warm-up"] if warm_up else [])
+        environment = script_environment(runtime.directory)
+        self._child = spawn(command, runtime, environment, subprocess.PIPE, cpu_seconds=_most_cpu_seconds(limits))
+        super().__init__(self._child, self._child.stdin, self._child.stdout, limits)
+        self._starting = threading.Lock()
+        self.is_ready = False
+
+    def wait_until_ready(self) -> None:
+        """Several threads may wait, and may ask again."""
+        with self._starting:
+            if not self.is_ready:
+                super().wait_until_ready()
+                self.is_ready = True
+
+    def close(self) -> None:
+        self.kill()
+        self._child.wait()
+        with self._starting:
+            self._disconnect()
+
+
+def spawn(
+    command: list[str], runtime: Runtime, environment: dict[str, str], channel: int, *, cpu_seconds: int | None = None
+) -> psutil.Popen:
+    """Start Deno with `channel` as its input and output. It ends by itself when its input closes.
+
+    `cpu_seconds` has the system end a runaway whose watcher was killed.
+    """
+    if os.name == "posix":
+        cpu_limit = f"ulimit -t {cpu_seconds}; " if cpu_seconds else ""
+        command = ["/bin/sh", "-c", f'ulimit -c 0; {cpu_limit}exec "$@"', "sandbox", *command]
+    try:
+        return psutil.Popen(
+            command,
+            cwd=runtime.directory,
+            env=environment,
+            stdin=channel,
+            stdout=channel,
+            stderr=subprocess.STDOUT,
+            # Ctrl+C is for the server, which then lets running jobs finish.
+            start_new_session=True,
+        )
+    except (OSError, psutil.Error) as error:
+        raise SandboxUnavailableError(f"The sandbox could not start: {error}") from error
+
+
+def _most_cpu_seconds(limits: Limits) -> int:
+    return math.ceil(_START_CPU_SECONDS + limits.job_seconds_for("tests"))

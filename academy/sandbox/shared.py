@@ -18,6 +18,7 @@ class _Settings:
     cache_dir: Path
     size: int
     queue_length: int
+    fork: bool
 
 
 _lock = threading.Lock()
@@ -25,10 +26,12 @@ _settings: _Settings | None = None
 _pool: Pool | None = None
 
 
-def configure(*, cache_dir: Path, size: int = DEFAULT_SIZE, queue_length: int = DEFAULT_QUEUE_LENGTH) -> None:
+def configure(
+    *, cache_dir: Path, size: int = DEFAULT_SIZE, queue_length: int = DEFAULT_QUEUE_LENGTH, fork: bool = True
+) -> None:
     """Say how the shared pool is to be made. This starts nothing."""
     global _settings
-    _settings = _Settings(cache_dir, size, queue_length)
+    _settings = _Settings(cache_dir, size, queue_length, fork)
 
 
 def shared_pool() -> Pool:
@@ -38,7 +41,8 @@ def shared_pool() -> Pool:
         if _pool is None:
             if _settings is None:
                 raise SandboxUnavailableError("The sandbox is not configured: call configure() first.")
-            _pool = Pool(ensure_runtime(_settings.cache_dir, logger.info), _settings.size, _settings.queue_length)
+            runtime = ensure_runtime(_settings.cache_dir, logger.info)
+            _pool = Pool(runtime, _settings.size, _settings.queue_length, fork=_settings.fork)
         return _pool
 
 

@@ -1,8 +1,10 @@
 """Where things are, and what the environment asks for. Safe to import before Django is set up."""
 
+import math
 import os
 import re
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -49,6 +51,17 @@ def data_dir() -> Path:
 
 def cache_dir() -> Path:
     return folder("ACADEMY_CACHE_DIR", platformdirs.user_cache_path(_APP_NAME, appauthor=False))
+
+
+def cpu_count(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """The cores that this process may use. In a container, `os.cpu_count()` gives the host's."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        # With no limit, the quota is "max" or -1.
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join((cgroup / name).read_text("ascii") for name in files).split())
+            return min(cores, math.ceil(quota / period)) if quota > 0 else cores
+    return cores
 
 
 def ensure_writable(path: Path, *, variable: str) -> None:

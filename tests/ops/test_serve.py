@@ -18,7 +18,9 @@ from tests.site.support import LESSONS, exercise_file, has_ended, sandboxes_paus
 
 @pytest.fixture
 def env(tmp_path, lessons_dir):
-    return site_environment(tmp_path / "data", ACADEMY_LESSONS_DIR=str(lessons_dir), ACADEMY_SANDBOXES="2")
+    # Pausing a server's sandboxes holds its Checks only if it cannot make others.
+    sandboxes = {"ACADEMY_SANDBOXES": "2", "ACADEMY_SANDBOX_FORK": "0"}
+    return site_environment(tmp_path / "data", ACADEMY_LESSONS_DIR=str(lessons_dir), **sandboxes)
 
 
 @pytest.fixture

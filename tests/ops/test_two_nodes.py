@@ -32,6 +32,7 @@ def nodes(database_url, tmp_path):
         "REDIS_URL": os.environ["TEST_REDIS_URL"],
         "ACADEMY_LESSONS_DIR": str(LESSONS),
         "ACADEMY_SANDBOXES": "1",
+        "ACADEMY_SANDBOX_FORK": "0",
     }
     with ExitStack() as stack:
         # Started together, so that they race to migrate and to make the secret key.

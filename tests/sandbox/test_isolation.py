@@ -50,9 +50,10 @@ SERVER_PROCESS = """
 import sys
 from pathlib import Path
 from academy.sandbox import jobs, limits, pool, runtime, transcripts
-transcripts.Recording.add = lambda *args: print('begun', flush=True)
-sandboxes = pool.Pool(runtime.find_runtime(Path(sys.argv[1])), 2, limits=limits.Limits(job_cpu_seconds=0.1))
-sandboxes.wait_until_warm()
+little, fork = limits.Limits(job_cpu_seconds=0.3), sys.argv[2] == 'True'
+sandboxes = pool.Pool(runtime.find_runtime(Path(sys.argv[1])), 2, limits=little, fork=fork)
+assert sandboxes.executor.wait_until_forking() if fork else sandboxes.wait_until_warm()
+transcripts.Recording.add = lambda self, event: event['kind'] == 'begin' and print('begun', flush=True)
 sandboxes.run(jobs.Job('while True: pass', (jobs.Plan('spin'),)))
 """
 
@@ -66,8 +67,10 @@ def targets(tmp_path, listener, monkeypatch):
     assert not places["new_file"].exists()
 
 
-def test_no_attempt_reaches_the_host(runtime, targets):
-    with Pool(runtime, 1) as pool:
+@pytest.mark.parametrize("fork", sorted({False, sys.platform == "linux"}))
+def test_no_attempt_reaches_the_host(runtime, targets, fork):
+    with Pool(runtime, 1, fork=fork) as pool:
+        assert pool.executor.wait_until_forking() == fork
         ran = run_each(pool, {name: tool(body.format(**targets)) for name, body in ATTEMPTS.items()})
     for name, transcript in ran.items():
         assert events(transcript, "sent"), name
@@ -125,12 +128,14 @@ def test_forged_events_cannot_end_a_plan_or_break_the_host(pool):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a process's CPU time to rely on")
-def test_sandboxes_end_when_their_server_is_killed(runtime, settings):
-    with psutil.Popen([sys.executable, "-c", SERVER_PROCESS, settings.CACHE_DIR], stdout=subprocess.PIPE) as server:
+@pytest.mark.parametrize("fork", sorted({False, sys.platform == "linux"}))
+def test_sandboxes_end_when_their_server_is_killed(runtime, settings, fork):
+    command = [sys.executable, "-c", SERVER_PROCESS, settings.CACHE_DIR, str(fork)]
+    with psutil.Popen(command, stdout=subprocess.PIPE) as server:
         assert server.stdout.readline() == b"begun\n"
-        sandboxes = server.children()
+        sandboxes = server.children(recursive=True)
         server.kill()
-    assert len(sandboxes) == 2
+    assert len(sandboxes) >= 2
     wait_for(lambda: not any(map(is_running, sandboxes)), seconds=180)
 
 

@@ -62,6 +62,25 @@ def test_thirty_checks_fit_and_leave_half_the_threads_for_pages(monkeypatch):
     assert checks + chosen["TUTOR_MAX_STREAMS"] <= chosen["SERVER_THREADS"] / 2
 
 
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({}, 16),
+        ({"cpu.max": "max 100000\n"}, 16),
+        ({"cpu.max": "250000 100000\n"}, 3),
+        ({"cpu.max": "6400000 100000\n"}, 16),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 16),
+        ({"cpu/cpu.cfs_quota_us": "50000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 1),
+    ],
+)
+def test_cores_are_counted_within_a_containers_limit(monkeypatch, tmp_path, files, cores):
+    monkeypatch.setattr(environment.os, "sched_getaffinity", lambda pid: range(16), raising=False)
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert environment.cpu_count(tmp_path) == cores
+
+
 def test_data_goes_in_the_users_standard_folder_by_default(monkeypatch, tmp_path):
     monkeypatch.delenv("ACADEMY_DATA_DIR")
     monkeypatch.setattr(environment.platformdirs, "user_data_path", lambda name, appauthor: tmp_path / name)

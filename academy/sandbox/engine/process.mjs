@@ -1,9 +1,12 @@
 // One sandbox: restore the snapshot, say "ready", run the job on standard input, and write its events as lines.
+// Given "template", the process runs no job, and each of its copies goes on from "ready".
 import { folder, poseAsBareEngine, read, writeLine } from "./deno.mjs";
+import { Template } from "./fork.mjs";
 import { heapOffset, startInterpreter } from "./interpreter.mjs";
 import { Runner } from "./runner.mjs";
 
 const { exit, permissions, stdin } = Deno;
+const NEWLINE = 10;
 
 /** Fill `bytes` as far as `source` allows, and return the part that was filled. */
 function readInto(source, bytes) {
@@ -24,22 +27,50 @@ function openSnapshot() {
   return { head, fill };
 }
 
-function readRequest() {
+/** Say "ready", and wait for one line of JSON. */
+function nextRequest() {
+  writeLine({ kind: "ready" });
   const decoder = new TextDecoder();
   const buffer = new Uint8Array(2 ** 16);
   let text = "";
-  for (let bytes; (bytes = readInto(stdin, buffer)).length; ) text += decoder.decode(bytes, { stream: true });
-  return text ? JSON.parse(text) : exit(0);
+  for (let count; (count = stdin.readSync(buffer)); ) {
+    text += decoder.decode(buffer.subarray(0, count), { stream: true });
+    if (buffer[count - 1] === NEWLINE) return JSON.parse(text);
+  }
+  return exit(0);
 }
 
+/** Returns only in a copy that is sent a job. A copy that is sent bundles loads them, and is a template in its turn. */
+async function requestToCopy(template, runner) {
+  // What a template has not compiled is compiled again in every copy.
+  runner.rehearse("template");
+  for (;;) {
+    writeLine({ kind: "ready" });
+    template.serveCopies();
+    const request = nextRequest();
+    if (request.job) {
+      template.becomeSandbox(request.cpuSeconds);
+      return request;
+    }
+    for (const bundle of request.bundles) await runner.load(bundle, read);
+    for (const bundle of request.bundles) runner.rehearse(bundle);
+  }
+}
+
+const template = Deno.args.includes("template") && new Template();
 poseAsBareEngine();
 const runner = new Runner(await startInterpreter({ folder, read, snapshot: openSnapshot() }));
 // The engine compiles WebAssembly on first use, which no snapshot holds. Pay for that while nobody is waiting.
 if (Deno.args.includes("warm-up")) runner.rehearse("warm_up");
-writeLine({ kind: "ready" });
 
-const { job, caps } = readRequest();
-await runner.prepareFor(job, read);
-permissions.revokeSync({ name: "read" });
-runner.run(job, caps, writeLine);
-exit(0);
+try {
+  const { job, caps } = template ? await requestToCopy(template, runner) : nextRequest();
+  await runner.prepareFor(job, read);
+  permissions.revokeSync({ name: "read" });
+  runner.run(job, caps, writeLine);
+} catch (error) {
+  console.error(error);
+} finally {
+  // A copy must never go back to Deno's event loop, which would wait for ever for threads that were not copied.
+  exit(0);
+}
