@@ -1,17 +1,23 @@
 """/healthz: whether this node can serve pages and Checks."""
 
 import logging
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
+from django.conf import settings
 from django.core.cache import cache
 from django.db import connection
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from academy.content.library import current_library
 from academy.sandbox.shared import shared_pool
+from academy.site.errors import disk_failed_just_now
 from academy.site.middleware import Handler
 
+_PROBE_BYTES = 256 * 1024
 _logger = logging.getLogger(__name__)
 
 
@@ -21,9 +27,24 @@ def _database_answers() -> bool:
         return cursor.fetchone() is not None
 
 
-def _cache_answers() -> bool:
+def cache_answers() -> bool:
     cache.set("healthz", True, 60)
-    return bool(cache.get("healthz"))
+    return bool(cache.get("healthz")) and not getattr(cache, "is_local", False)
+
+
+def _disk_has_room() -> bool:
+    folders = {settings.DATA_DIR}
+    if connection.vendor == "sqlite":
+        folders.add(Path(connection.settings_dict["NAME"]).parent)
+    # Free space says nothing of quotas, or of a disk that has become read-only.
+    for folder in folders:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(bytes(_PROBE_BYTES))
+    return not disk_failed_just_now()
+
+
+def _has_lessons() -> bool:
+    return bool(current_library().lessons)
 
 
 def _sandbox_answers() -> bool:
@@ -41,10 +62,16 @@ def _state_of(part: str, probe: Callable[[], bool]) -> str:
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
-    probes = {"database": _database_answers, "cache": _cache_answers, "sandbox": _sandbox_answers}
+    probes = {"database": _database_answers, "cache": cache_answers, "sandbox": _sandbox_answers}
     parts = {part: _state_of(part, probe) for part, probe in probes.items()}
-    healthy = "down" not in parts.values()
-    return JsonResponse({"status": "ok" if healthy else "down", **parts}, status=200 if healthy else 503)
+    # These are named only when they are down, for monitors that compare the whole reply.
+    for part, probe in {"disk": _disk_has_room, "lessons": _has_lessons}.items():
+        if _state_of(part, probe) == "down":
+            parts[part] = "down"
+    down = {part for part, state in parts.items() if state == "down"}
+    # A node works without Redis. Were it to fail here, a balancer would drop every node at once.
+    status = "down" if down - {"cache"} else "degraded" if down else "ok"
+    return JsonResponse({"status": status, **parts}, status=503 if status == "down" else 200)
 
 
 def answer_health_checks(get_response: Handler) -> Handler:

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
-from django.core.cache import cache
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management.base import CommandError
 from filelock import FileLock
-from redis import RedisError
 from whitenoise.compress import Compressor
 
+from academy.ops import health
 from academy.sandbox.errors import SandboxUnavailableError
 from academy.sandbox.runtime import ensure_runtime
 from academy.site import database, environment
@@ -35,10 +34,8 @@ def prepare_cache(progress: _Progress) -> Path:
 def prepare_to_serve(progress: _Progress) -> Path:
     if not settings.LESSONS_DIR.is_dir():
         raise ImproperlyConfigured(f"ACADEMY_LESSONS_DIR names {settings.LESSONS_DIR}, which is not a folder.")
-    try:
-        cache.get("healthz")
-    except RedisError as error:
-        raise ImproperlyConfigured(f"The Redis server of REDIS_URL cannot be used: {error}") from None
+    if not health.cache_answers():
+        progress("The Redis server of REDIS_URL cannot be used. This node keeps its own limits until it can.")
     database.ensure_migrated(progress)
     return prepare_cache(progress)
 

@@ -6,35 +6,32 @@ import multiprocessing
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable
-from typing import Any
+import time
+from multiprocessing.connection import Connection
 
+import django
 import psutil
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
-from django.db import connections
+from django.db import DatabaseError, connection
 from django.urls import reverse
 
-_Application = Callable[[dict[str, Any], Any], Iterable[bytes]]
+from academy.ops.handler import Handler
+
 _OPEN_FILES = 8192
+# How long clients are given to take their last replies, once the server is stopping and has no more work.
+_LINGER_SECONDS = 2
 _logger = logging.getLogger(__name__)
 
 
-def load() -> _Application:
+def load(stopping: Connection) -> Handler:
+    """The application. `stopping` is a pipe, which the parent closes when it is told to stop."""
     threading.Thread(target=_die_with_parent, name="parent-watch", daemon=True).start()
     _allow_many_connections()
-    handler = get_wsgi_application()
+    django.setup(set_prefix=False)
+    handler = Handler()
     _warm_up()
-
-    def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        response = handler(environ, start_response)
-        if getattr(response, "streaming", True):
-            return response
-        # granian sends a list in one piece, and anything else through a channel.
-        with contextlib.closing(response):
-            return list(response)
-
-    return application
+    threading.Thread(target=_stop_when_idle, args=(stopping, handler), name="stop-watch", daemon=True).start()
+    return handler
 
 
 def open_library() -> None:
@@ -61,16 +58,36 @@ def _warm_up() -> None:
     reverse("home")
     open_library()
     str(settings.SECRET_KEY)
-    connections.close_all()
+    with contextlib.suppress(DatabaseError):  # A worker may be started again during an outage.
+        connection.introspection.table_names()
+    # SQLite removes its side files with the last connection, and on a full disk could not make them again to read.
+    if connection.vendor != "sqlite":
+        connection.close()
 
 
 def _die_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        for sandbox in psutil.Process().children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                sandbox.kill()
-        os._exit(1)
+        _exit(1)
+
+
+def _stop_when_idle(stopping: Connection, handler: Handler) -> None:
+    """granian waits for every open connection, even one whose client has stalled."""
+    with contextlib.suppress(EOFError, OSError):
+        stopping.recv()
+    idle_since = time.monotonic()
+    while time.monotonic() - idle_since < _LINGER_SECONDS:
+        time.sleep(0.05)
+        if handler.requests_at_work:
+            idle_since = time.monotonic()
+    _exit(0)
+
+
+def _exit(status: int) -> None:
+    for sandbox in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            sandbox.kill()
+    os._exit(status)
 
 
 def _allow_many_connections() -> None:

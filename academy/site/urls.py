@@ -20,3 +20,6 @@ urlpatterns = [
 if _unoffered := [code for code in settings.KNOWN_LANGUAGES if code not in dict(settings.LANGUAGES)]:
     _to_default = RedirectView.as_view(url=f"/{settings.LANGUAGE_CODE}/%(rest)s", query_string=True)
     urlpatterns.append(re_path(rf"^(?:{'|'.join(_unoffered)})/(?P<rest>.*)$", _to_default))
+
+handler400 = "academy.site.errors.bad_request"
+handler500 = "academy.site.errors.server_error"

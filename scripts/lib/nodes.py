@@ -36,6 +36,14 @@ class Node:
     process: subprocess.Popen[bytes]
     log: Path
 
+    @property
+    def address(self) -> tuple[str, int]:
+        return "127.0.0.1", int(self.url.rpartition(":")[2])
+
+    def worker(self) -> psutil.Process:
+        [worker] = [process for process in self.family() if "--multiprocessing-fork" in process.cmdline()]
+        return worker
+
     def family(self) -> list[psutil.Process]:
         """Every process that the server has started."""
         return psutil.Process(self.process.pid).children(recursive=True)

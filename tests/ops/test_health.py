@@ -4,6 +4,7 @@ import pytest
 from django.db import OperationalError, connection
 
 from academy.ops import health
+from academy.site import errors
 
 pytestmark = pytest.mark.django_db
 
@@ -12,6 +13,7 @@ pytestmark = pytest.mark.django_db
 def sandbox(monkeypatch):
     stand_in = SimpleNamespace(healthy=lambda: True)
     monkeypatch.setattr(health, "shared_pool", lambda: stand_in)
+    monkeypatch.setattr(errors, "_disk_failed_until", 0)
     return stand_in
 
 
@@ -41,3 +43,15 @@ def test_a_dead_database_is_named_but_not_described(client, sandbox):
 
 def test_only_reading_is_allowed(client):
     assert client.post("/healthz").status_code == 405
+
+
+def test_a_node_with_no_lessons_is_unhealthy(client, sandbox, settings, tmp_path):
+    settings.LESSONS_DIR = tmp_path
+    response = client.get("/healthz")
+    assert (response.status_code, response.json()["lessons"]) == (503, "down")
+
+
+def test_a_node_that_cannot_write_in_its_data_folder_is_unhealthy(client, sandbox, settings, tmp_path):
+    settings.DATA_DIR = tmp_path / "unmounted"
+    response = client.get("/healthz")
+    assert (response.status_code, response.json()["disk"]) == (503, "down")

@@ -2,8 +2,10 @@ import socket
 from types import SimpleNamespace
 
 import pytest
+from django.core.management import CommandError, call_command
 
 from academy.ops import network
+from scripts.lib.services import free_port
 
 
 @pytest.fixture
@@ -28,4 +30,19 @@ def test_serving_loopback_allows_nothing_more(classroom_machine):
 
 def test_a_port_is_not_shared_even_with_a_server_that_would_allow_it():
     with socket.create_server(("127.0.0.1", 0), reuse_port=True) as other, pytest.raises(OSError, match="in use"):
-        network.bindable_address("127.0.0.1", other.getsockname()[1])
+        network.claimed("127.0.0.1", other.getsockname()[1]).__enter__()
+
+
+def test_a_port_is_taken_from_the_moment_that_a_server_starts_to_prepare():
+    port = free_port()
+    with network.claimed("127.0.0.1", port), pytest.raises(CommandError, match="in use"):
+        call_command("serve", port=port)
+    with network.claimed("localhost", port) as address:
+        assert address == "127.0.0.1"
+
+
+def test_a_containers_bridge_comes_after_the_classrooms_network(monkeypatch):
+    interfaces = {"docker0": "198.51.100.1", "wlan0": "192.0.2.7"}
+    found = {name: [SimpleNamespace(address=address, family=socket.AF_INET)] for name, address in interfaces.items()}
+    monkeypatch.setattr(network.psutil, "net_if_addrs", lambda: found)
+    assert network.reachable_at("0.0.0.0") == ["127.0.0.1", "192.0.2.7", "198.51.100.1"]

@@ -9,6 +9,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import connection
 
+from academy.site.origin import ADDRESS_FILE
 from academy.site.secret import KEY_FILE
 
 _SKIPPED_FOLDERS = {"__pycache__", ".git"}
@@ -23,7 +24,7 @@ def files_under(root: Path) -> Iterator[Path]:
     """The files of a folder, less those that can be rebuilt or that a backup holds in another form."""
     databases = {Path(connection.settings_dict["NAME"]).resolve(), settings.DATA_DIR / "academy.sqlite3"}
     elsewhere = {settings.CACHE_DIR, settings.DATA_DIR, settings.LESSONS_DIR, backups_dir()}
-    elsewhere |= {settings.DATA_DIR / KEY_FILE}
+    elsewhere |= {settings.DATA_DIR / KEY_FILE, settings.DATA_DIR / ADDRESS_FILE}
     elsewhere |= {Path(f"{path}{suffix}") for path in databases for suffix in ("", "-wal", "-shm", "-journal")}
     for parent, folders, names in os.walk(root):
         folders[:] = sorted(n for n in folders if n not in _SKIPPED_FOLDERS and Path(parent, n) not in elsewhere)

@@ -1,4 +1,4 @@
-"""The secret key, hosts, cookies and the Content-Security-Policy."""
+"""The secret key, hosts, cookies, limits on requests and the Content-Security-Policy."""
 
 from urllib.parse import urlsplit
 
@@ -31,6 +31,11 @@ if _behind_proxy:
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     # HSTS for subdomains, and preloading, would bind other sites of the school's domain. That is not ours to decide.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# A form with files may be this large. Any other body has Django's limit, of 2.5 MB.
+MAX_UPLOAD_BYTES = 10 * 1024 * 1024
+# Seconds that a client may stall while it sends a request or reads a streamed reply.
+CLIENT_TIMEOUT = environment.number("ACADEMY_CLIENT_TIMEOUT", 20)
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -1,5 +1,6 @@
 """Folders, the database and the cache."""
 
+import re
 from typing import Any
 
 import dj_database_url
@@ -18,15 +19,21 @@ NODES_KEEP_OWN_FILES = bool(environment.text("REDIS_URL")) and not environment.f
 def _database(url: str) -> dict[str, Any]:
     if url and not url.startswith(("postgres://", "postgresql://", "sqlite://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://, postgresql:// or sqlite://.")
+    if url.startswith("sqlite") and not re.match(r"sqlite://(/[^?]|:memory:)", url):
+        # The name would be read as a host, and the database kept in memory.
+        raise ImproperlyConfigured(
+            "DATABASE_URL must name a file after three slashes, as in sqlite:///academy.db or sqlite:////srv/academy.db."
+        )
     try:
         database = dict(dj_database_url.parse(url)) if url else {"NAME": DATA_DIR / "academy.sqlite3"}
     except ValueError:
         # The parser's own message may quote the password.
         raise ImproperlyConfigured("DATABASE_URL is not a valid URL. Percent-encode its password.") from None
     if url.startswith("postgres"):
-        pool = {"min_size": 2, "max_size": DATABASE_CONNECTIONS, "max_idle": 30, "timeout": 10}
-        options = {"connect_timeout": 5, "pool": pool, **database.get("OPTIONS", {})}  # type: ignore[dict-item]
-        return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+        # With no reconnect_timeout the pool connects when a request asks, not after pauses that double.
+        pool = {"min_size": 2, "max_size": DATABASE_CONNECTIONS, "max_idle": 30, "timeout": 10, "reconnect_timeout": 0}
+        options = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "pool": pool}
+        return database | {"ENGINE": "academy.site.postgresql", "OPTIONS": options | database.get("OPTIONS", {})}  # type: ignore[operator]
     return database | {
         "ENGINE": "django.db.backends.sqlite3",
         "CONN_MAX_AGE": None,

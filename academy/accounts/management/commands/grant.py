@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.forms import EmailField
@@ -9,6 +8,7 @@ from django.utils import timezone
 from academy.accounts import links
 from academy.accounts.grants import grant_role
 from academy.accounts.roles import ROLES
+from academy.site.origin import site_origin
 
 
 class Command(BaseCommand):
@@ -22,7 +22,7 @@ class Command(BaseCommand):
             action="store_true",
             help="leave a learner's password and sessions working; for an account whose holder you are sure of",
         )
-        parser.add_argument("--url", help="the site's address, for the link (default: ACADEMY_PUBLIC_URL)")
+        parser.add_argument("--url", help="the site's address, for the link (default: the public one, or the server's)")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
@@ -38,6 +38,6 @@ class Command(BaseCommand):
                 "Someone else may have registered this address, so its password and sessions have been ended. "
                 "Its progress is kept."
             )
-        site = (options["url"] or settings.PUBLIC_URL or "http://127.0.0.1:8000").rstrip("/")
+        site = (options["url"] or site_origin()).rstrip("/")
         self.stdout.write(f"Set its password with this link, which works once, for {links.LIFETIME.days} days:")
         self.stdout.write(site + links.path_of(grant.link))

@@ -5,6 +5,7 @@ import socket
 import threading
 import time
 from argparse import ArgumentParser
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -14,11 +15,37 @@ from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
-from academy.ops import network, preparation
+from academy.ops import network, preparation, worker
+from academy.site import origin
 
 # Long enough for a full queue of Checks to finish.
 _DRAIN_SECONDS = 60
 _MOST_CONNECTIONS = 4096
+
+
+class _Server(Granian):
+    def __init__(self, address: str, port: int) -> None:
+        super().__init__(
+            "academy",
+            interface=Interfaces.ASGINL,
+            http=HTTPModes.http1,
+            address=address,
+            port=port,
+            websockets=False,
+            backpressure=_MOST_CONNECTIONS,
+            respawn_failed_workers=True,
+            workers_kill_timeout=_DRAIN_SECONDS,
+            log_level=LogLevels.error,
+            log_dictconfig=settings.LOGGING,
+        )
+        self._stopping, self._running = multiprocessing.Pipe(duplex=False)
+
+    def run(self) -> None:
+        self.serve(target_loader=partial(worker.load, self._stopping), wrap_loader=False)
+
+    def shutdown(self, exit_code: int = 0) -> None:
+        self._running.close()
+        super().shutdown(exit_code)
 
 
 class Command(BaseCommand):
@@ -30,33 +57,23 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
 
     def handle(self, *args: str, host: str, port: int, **options: Any) -> None:
-        address = _claim(host, port)
-        assets = preparation.prepare_to_serve(self._say)
-        connection.close()
-        if connection.vendor == "postgresql":
-            connection.close_pool()  # type: ignore[attr-defined]
+        with contextlib.ExitStack() as stack:
+            address = _claim(stack, host, port)
+            assets = preparation.prepare_to_serve(self._say)
+            connection.close()
+            if connection.vendor == "postgresql":
+                connection.close_pool()  # type: ignore[attr-defined]
 
-        # The worker is a fresh interpreter on every platform, and reads these with the rest of its settings.
-        multiprocessing.set_start_method("spawn", force=True)
-        os.environ["ACADEMY_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, *network.host_names(host, address)])
-        os.environ["_ACADEMY_ASSETS"] = str(assets)
+            # The worker is a fresh interpreter on every platform, and reads these with the rest of its settings.
+            multiprocessing.set_start_method("spawn", force=True)
+            hosts = [*settings.ALLOWED_HOSTS, *network.host_names(host, address)]
+            os.environ["ACADEMY_ALLOWED_HOSTS"] = ",".join(hosts)
+            os.environ["_ACADEMY_ASSETS"] = str(assets)
+            first, *others = network.reachable_at(address)
+            stack.enter_context(origin.recorded(f"http://{others[0] if others else first}:{port}"))
 
-        threading.Thread(target=self._announce, args=(address, port), daemon=True).start()
-        Granian(
-            "academy.ops.worker:load",
-            factory=True,
-            interface=Interfaces.WSGI,
-            http=HTTPModes.http1,
-            address=address,
-            port=port,
-            websockets=False,
-            blocking_threads=settings.SERVER_THREADS,
-            backpressure=_MOST_CONNECTIONS,
-            respawn_failed_workers=True,
-            workers_kill_timeout=_DRAIN_SECONDS,
-            log_level=LogLevels.error,
-            log_dictconfig=settings.LOGGING,
-        ).serve()
+            threading.Thread(target=self._announce, args=(address, port), daemon=True).start()
+            _Server(address, port).run()
 
     def _say(self, message: str) -> None:
         self.stdout.write(message)
@@ -72,11 +89,11 @@ class Command(BaseCommand):
             self._say(f"On your network: http://{other}:{port}/")
 
 
-def _claim(host: str, port: int) -> str:
+def _claim(stack: contextlib.ExitStack, host: str, port: int) -> str:
     if not 0 < port < 65536:
         raise CommandError(f"--port must be between 1 and 65535, not {port}.")
     try:
-        return network.bindable_address(host, port)
+        return stack.enter_context(network.claimed(host, port))
     except (OSError, UnicodeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise CommandError(f"Cannot listen on {host}:{port}: {reason}. Choose another --host or --port.") from None

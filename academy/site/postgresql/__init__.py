@@ -1,0 +1,1 @@
+"""A database backend, which Django requires to be a package with a `base` module."""
