@@ -10,11 +10,11 @@ from string import Template
 
 from django.utils.translation import gettext_noop
 
+from academy.content.files import folders_in
 from academy.content.front_matter import ID_RULE, is_id
 from academy.content.languages import in_every_language, offered_languages
 from academy.content.library import Library
 from academy.content.links import GLOSSARY_FOLDER
-from academy.content.stamps import folders_in
 from academy.content.text import Text
 
 _SKELETON = Path(__file__).with_name("skeleton")

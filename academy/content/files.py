@@ -1,5 +1,6 @@
-"""Text out of files, however an editor saved them."""
+"""Listing folders, and reading files however an editor saved them."""
 
+import os
 import re
 import stat
 import unicodedata
@@ -10,8 +11,28 @@ from academy.content.records import ContentError
 
 MAX_FILE_BYTES = 512 * 1024
 
+_LITTER = ("__pycache__", "thumbs.db", "desktop.ini")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _UTF8_ACCENT = re.compile(rb"\xc3[\xa0-\xbf]|\xc2[\xa1\xbf]|\xe2\x80[\x90-\xa6]|^\xef\xbb\xbf")
+
+
+def entries_of(folder: Path | str) -> list[os.DirEntry[str]]:
+    """What is in the folder, with 2 before 10, and without what editors and systems leave lying about."""
+    try:
+        with os.scandir(folder) as found:
+            entries = [entry for entry in found if not is_litter(entry.name)]
+    except OSError:
+        return []
+    return sorted(entries, key=lambda entry: re.sub(r"\d+", lambda digits: digits[0].zfill(12), entry.name))
+
+
+def folders_in(folder: Path) -> list[Path]:
+    """A name that begins with an underscore keeps a folder off the site."""
+    return [Path(entry) for entry in entries_of(folder) if not entry.name.startswith("_") and os.path.isdir(entry)]  # noqa: PTH112
+
+
+def is_litter(name: str) -> bool:
+    return name.startswith((".", "#", "~$")) or name.endswith(("~", ".pyc", ".swp")) or name.lower() in _LITTER
 
 
 def read_text(path: Path) -> str:

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from academy.content.files import read_text
+from academy.content.files import entries_of, read_text
 from academy.content.languages import known_languages, offered_languages
 from academy.content.links import Locate
 from academy.content.pages import Document, Header, has_errors, read_document, read_header
 from academy.content.records import ContentError, ExerciseFiles, Lesson, Page, Problem
-from academy.content.stamps import entries_of
 from academy.content.text import Text, fold
 
 _EXERCISE_FILES = ("starter.py", "solution.py", "scenarios.toml", "scenarios.py")

@@ -1,36 +1,36 @@
 """All courses and lessons, kept fresh as their files change.
 
-A request costs the same however many lessons there are. It looks at the lesson that it asks for and at a few
-courses, taken in turn. The whole tree is scanned only as often as fits in about one hundredth of the time.
+The whole tree is scanned at most once a second. The course or lesson that a request asks for is also looked at, so
+that an author who saves and reloads never sees the old page.
 """
 
+import os
 import threading
 import time
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 
 from django.conf import settings
 
 from academy.content.courses import CourseFolder, read_course_folder
+from academy.content.files import folders_in, is_litter
 from academy.content.folders import LessonFolder, read_lesson_folder, slug_of
 from academy.content.glossary import Glossary, read_glossary
+from academy.content.index import Index, build_index
 from academy.content.languages import known_languages
 from academy.content.links import GLOSSARY_FOLDER
 from academy.content.records import Course, Lesson, Problem, Term
-from academy.content.shelves import Shelves, shelve
-from academy.content.stamps import Stamp, folders_in, stamp_of, stamp_of_tree
 
-_COURSES_PER_LOOK = 10
-# How many times the length of a scan must pass before the next: in the usual way, and when an id is unknown.
-_REST = 100
-_REST_WHEN_UNKNOWN = 10
-_MAX_REST_SECONDS = 30
+SCAN_INTERVAL_SECONDS = 1.0
+# A file system's clock ticks, so a file written this recently could be written again under the same time.
+_SETTLING_NS = 30_000_000
 
-# Or each of the first requests would read the whole tree for itself.
+# The times, sizes and inodes of some files. It equals an earlier one only if none of them has changed.
+_Signature = tuple[object, ...]
+
+# Lock, so that concurrent first requests build one library.
 _opening = threading.Lock()
 
 
@@ -38,7 +38,7 @@ def load_library(root: Path | str) -> "Library":
     """The one library of that folder, brought up to date."""
     with _opening:
         library = _library_at(root)
-    library.look()
+    library.refresh_if_due()
     return library
 
 
@@ -57,30 +57,28 @@ class Library:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._lock = threading.RLock()
-        self._shelves = Shelves()
-        self._stamps: dict[Path, Stamp] = {}
+        self._index = Index()
+        self._signatures: dict[Path, _Signature] = {}
         self._course_folders: dict[Path, CourseFolder] = {}
         self._lesson_folders: dict[Path, dict[Path, LessonFolder]] = {}
-        self._turns: deque[Path] = deque()
-        self._pageless: tuple[Path, ...] = ()
-        self._glossary: tuple[Stamp, Glossary] | None = None
+        self._glossary: tuple[_Signature, Glossary] | None = None
         self._changed = False
-        self._scanned_at = self._scan_seconds = 0.0
+        self._scanned_at = 0.0
         self.refresh()
 
     @property
     def courses(self) -> tuple[Course, ...]:
         """In the order of the suggested path. A course appears with its first lesson."""
-        return self._shelves.courses
+        return self._index.courses
 
     @property
     def lessons(self) -> tuple[Lesson, ...]:
-        return self._shelves.lessons
+        return self._index.lessons
 
     @property
     def version(self) -> str:
         """Changes when a course or a lesson does."""
-        return self._shelves.version
+        return self._index.version
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -92,31 +90,27 @@ class Library:
 
     @property
     def clashes(self) -> tuple[Problem, ...]:
-        return self._shelves.clashes
+        return self._index.clashes
 
     def course(self, course_id: str) -> Course | None:
-        if course := self._shelves.courses_by_id.get(course_id):
-            self._update(courses=[course.directory])
-        else:
-            self._look_for_newcomers()
-        return self._shelves.courses_by_id.get(course_id)
+        course = self._index.courses_by_id.get(course_id)
+        if course and self._course_is_stale(course.directory):
+            self.refresh()
+        return self._index.courses_by_id.get(course_id)
 
     def lesson(self, lesson_id: str) -> Lesson | None:
-        if lesson := self._shelves.lesson(lesson_id):
-            self._update(courses=[lesson.directory.parent], lessons=[lesson.directory])
-            if lesson_id not in self._shelves.places:
-                self.refresh()
-        else:
-            self._look_for_newcomers()
-        return self._shelves.lesson(lesson_id)
+        lesson = self._index.lesson(lesson_id)
+        if lesson and (self._course_is_stale(lesson.directory.parent) or self._lesson_is_stale(lesson.directory)):
+            self.refresh()
+        return self._index.lesson(lesson_id)
 
     def listed(self, lesson_id: str) -> Lesson | None:
         """As `lesson`, without looking at its files again, which is too slow for each row of a table."""
-        return self._shelves.lesson(lesson_id)
+        return self._index.lesson(lesson_id)
 
     def step(self, lesson: Lesson) -> int:
         """Its place on the whole path, counted from 1."""
-        return self._shelves.places.get(lesson.id, 0) + 1
+        return self._index.places.get(lesson.id, 0) + 1
 
     def previous(self, lesson: Lesson) -> Lesson | None:
         return self._beside(lesson, -1)
@@ -129,21 +123,21 @@ class Library:
         return terms.get(language) or next(iter(terms.values()), ())
 
     def glossary_files(self) -> Glossary:
-        stamp = (self.version, stamp_of_tree(self.root / GLOSSARY_FOLDER))
-        if self._glossary is None or self._glossary[0] != stamp:
-            self._glossary = (stamp, read_glossary(self.root / GLOSSARY_FOLDER, self.locate))
+        signature = (self.version, _signature_of_tree(self.root / GLOSSARY_FOLDER))
+        if self._glossary is None or self._glossary[0] != signature:
+            self._glossary = (signature, read_glossary(self.root / GLOSSARY_FOLDER, self.locate))
         return self._glossary[1]
 
     def locate(self, folder: Path) -> str | None:
         """The id of the lesson in that folder, or of the one that was there before it was renumbered or moved."""
-        shelves = self._shelves
-        if lesson_id := shelves.ids_by_folder.get(folder):
+        index = self._index
+        if lesson_id := index.ids_by_folder.get(folder):
             return lesson_id
         if folder.parent.parent != self.root or folder.suffix:
             return None
         slug = slug_of(folder)
-        namesakes = shelves.ids_by_slug.get(slug, [])
-        return namesakes[0] if len(namesakes) == 1 else slug if slug in shelves.places else None
+        namesakes = index.ids_by_slug.get(slug, [])
+        return namesakes[0] if len(namesakes) == 1 else slug if slug in index.places else None
 
     def folders(self) -> list[tuple[CourseFolder, list[LessonFolder]]]:
         """Every folder that was read, those too broken to be served included."""
@@ -151,17 +145,24 @@ class Library:
             return [(self._course_folders[path], list(own.values())) for path, own in self._lesson_folders.items()]
 
     def refresh(self) -> None:
-        """Notice every change now."""
+        """Scan the whole tree, and read again what has changed."""
         with self._lock:
-            started = time.thread_time()
-            self._list_courses()
+            self._scan_root()
             for course in self._lesson_folders:
-                self._check_course(course)
+                self._scan_course(course)
                 for lesson in self._lesson_folders[course]:
-                    self._check_lesson(lesson)
-            self._scan_seconds = time.thread_time() - started
-            self._publish()
+                    self._scan_lesson(lesson)
+            if self._changed:
+                self._reindex()
             self._scanned_at = time.monotonic()
+
+    def refresh_if_due(self) -> None:
+        """A request never waits for another's scan: it is served the lessons as they were."""
+        if time.monotonic() - self._scanned_at >= SCAN_INTERVAL_SECONDS and self._lock.acquire(blocking=False):
+            try:
+                self.refresh()
+            finally:
+                self._lock.release()
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -172,107 +173,92 @@ class Library:
             finally:
                 self.refresh()
 
-    def look(self) -> None:
-        """Notice the likeliest changes, at a cost that does not grow with the library."""
-        if not self._lock.acquire(blocking=False):
-            return
-        try:
-            if self._rested(_REST) or self._stamps[self.root] != stamp_of(self.root):
-                self.refresh()
-            else:
-                self._turns.rotate(-_COURSES_PER_LOOK)
-                # A course's stamp begins with its folder's, which tells of a lesson that came or went.
-                turns = islice(self._turns, _COURSES_PER_LOOK)
-                self._update(courses=[path for path in turns if self._stamps[path][:1] != stamp_of(path)])
-        finally:
-            self._lock.release()
-
     def _beside(self, lesson: Lesson, offset: int) -> Lesson | None:
-        shelves = self._shelves
-        place = shelves.places.get(lesson.id)
-        return (
-            shelves.lessons[place + offset]
-            if place is not None and 0 <= place + offset < len(shelves.lessons)
-            else None
-        )
+        index = self._index
+        place = index.places.get(lesson.id)
+        return index.lessons[place + offset] if place is not None and 0 <= place + offset < len(index.lessons) else None
 
-    def _rested(self, times: int) -> bool:
-        return time.monotonic() - self._scanned_at > min(times * self._scan_seconds, _MAX_REST_SECONDS)
+    def _course_is_stale(self, path: Path) -> bool:
+        return self._signatures.get(path) != _signature_of_course(path)
 
-    def _look_for_newcomers(self) -> None:
-        if self._rested(_REST_WHEN_UNKNOWN):
-            self.refresh()
-        else:
-            self._update(lessons=self._pageless)
+    def _lesson_is_stale(self, path: Path) -> bool:
+        return self._signatures.get(path) != _signature_of_tree(path)
 
-    def _update(self, *, courses: Iterable[Path] = (), lessons: Iterable[Path] = ()) -> None:
-        courses = [path for path in courses if self._stamps.get(path) != _stamp_of_course(path)]
-        lessons = [path for path in lessons if self._stamps.get(path) != stamp_of_tree(path)]
-        if courses or lessons:
-            with self._lock:
-                for course in filter(self._lesson_folders.__contains__, courses):
-                    self._check_course(course)
-                for lesson in lessons:
-                    if lesson in self._lesson_folders.get(lesson.parent, ()):
-                        self._check_lesson(lesson)
-                self._publish()
-
-    def _restamp(self, path: Path, stamp: Stamp) -> bool:
+    def _note_signature(self, path: Path, signature: _Signature) -> bool:
         """Whether it differs from the last. It is taken before the files are read, so that no edit slips between."""
-        changed = self._stamps.get(path) != stamp
-        self._stamps[path] = stamp
+        changed = self._signatures.get(path) != signature
+        self._signatures[path] = signature
         return changed
 
-    def _list_courses(self) -> None:
-        if self._restamp(self.root, stamp_of(self.root)):
-            paths = [path for path in folders_in(self.root) if path.name != GLOSSARY_FOLDER]
-            self._changed |= paths != list(self._lesson_folders)
-            for gone in self._lesson_folders.keys() - set(paths):
-                del self._course_folders[gone]
-                self._forget([gone, *self._lesson_folders[gone]])
-            self._lesson_folders = {path: self._lesson_folders.get(path, {}) for path in paths}
-            self._turns = deque(paths)
+    def _scan_root(self) -> None:
+        paths = [path for path in folders_in(self.root) if path.name != GLOSSARY_FOLDER]
+        self._changed |= paths != list(self._lesson_folders)
+        for gone in self._lesson_folders.keys() - set(paths):
+            del self._course_folders[gone]
+            for path in (gone, *self._lesson_folders[gone]):
+                del self._signatures[path]
+        self._lesson_folders = {path: self._lesson_folders.get(path, {}) for path in paths}
 
-    def _check_course(self, path: Path) -> None:
-        if not self._restamp(path, _stamp_of_course(path)):
+    def _scan_course(self, path: Path) -> None:
+        if not self._note_signature(path, _signature_of_course(path)):
             return
         earlier, known = self._course_folders.get(path), self._lesson_folders[path]
         self._course_folders[path] = read_course_folder(path, self.locate, earlier)
         paths = folders_in(path)
         self._changed |= self._course_folders[path] != earlier or paths != list(known)
-        self._forget(known.keys() - set(paths))
+        for gone in known.keys() - set(paths):
+            del self._signatures[gone]
         self._lesson_folders[path] = {each: known.get(each) or self._read_new_lesson(each) for each in paths}
 
     def _read_new_lesson(self, path: Path) -> LessonFolder:
-        self._restamp(path, stamp_of_tree(path))
+        self._note_signature(path, _signature_of_tree(path))
         return read_lesson_folder(path, self.locate)
 
-    def _check_lesson(self, path: Path) -> None:
-        if self._restamp(path, stamp_of_tree(path)):
+    def _scan_lesson(self, path: Path) -> None:
+        if self._note_signature(path, _signature_of_tree(path)):
             known = self._lesson_folders[path.parent]
             earlier, known[path] = known[path], read_lesson_folder(path, self.locate, earlier=known[path])
             self._changed |= known[path] is not earlier
 
-    def _forget(self, paths: Iterable[Path]) -> None:
-        for path in paths:
-            self._stamps.pop(path, None)
-
-    def _publish(self) -> None:
-        if not self._changed:
-            return
+    def _reindex(self) -> None:
         self._changed = False
-        self._shelves = shelve(self.folders(), self._shelves)
-        # A course's description can link to lessons only once they are on the shelves.
+        self._index = build_index(self.folders(), self._index)
+        # A course's description can link to lessons only once they are in the index.
         waiting = [path for path, folder in self._course_folders.items() if any(folder.links.values())]
         for path in waiting:
             self._course_folders[path] = read_course_folder(path, self.locate, self._course_folders[path])
         if waiting:
-            self._shelves = shelve(self.folders(), self._shelves)
-        folders = [folder for own in self._lesson_folders.values() for folder in own.values()]
-        for folder in folders:
-            folder.pages.forget_dead_links()
-        self._pageless = tuple(each.directory for each in folders if each.directory not in self._shelves.ids_by_folder)
+            self._index = build_index(self.folders(), self._index)
+        for own in self._lesson_folders.values():
+            for folder in own.values():
+                folder.pages.forget_dead_links()
 
 
-def _stamp_of_course(path: Path) -> Stamp:
-    return stamp_of(path, *(f"{path}/{language}.md" for language in known_languages()))
+def _signature_of_course(path: Path) -> _Signature:
+    """The folder's own part changes when it gains or loses a lesson."""
+    return _signature_of(path, *(f"{path}/{language}.md" for language in known_languages()))
+
+
+def _signature_of_tree(folder: Path | str) -> _Signature:
+    try:
+        with os.scandir(folder) as found:
+            entries = [entry for entry in found if not is_litter(entry.name)]
+    except OSError:
+        return ()
+    return tuple(
+        (entry.name, _signature_of_tree(entry.path) if entry.is_dir(follow_symlinks=False) else _signature_of(entry))
+        for entry in entries
+    )
+
+
+def _signature_of(*paths: Path | str | os.DirEntry[str]) -> _Signature:
+    marks: list[object] = []
+    for path in paths:
+        try:
+            status = os.stat(path)  # noqa: PTH116
+        except OSError:
+            marks.append(None)
+            continue
+        settled = abs(time.time_ns() - status.st_ctime_ns) > _SETTLING_NS
+        marks.append((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino) if settled else object())
+    return tuple(marks)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from academy.content.assets import IMAGE_TYPES
+from academy.content.images import IMAGE_TYPES
 from academy.content.languages import known_languages
 from academy.content.text import word_set
 

@@ -9,7 +9,6 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from academy.content.demos import Demo, DemoReader, is_demo_part
 from academy.content.files import composed, normalize, refuse_if_large
 from academy.content.front_matter import FrontMatter, read_front_matter
 from academy.content.links import Link, Linker, Locate, element_id
@@ -21,6 +20,7 @@ from academy.content.markdown.rendering import Renderer
 from academy.content.question_reader import QuestionReader, with_ids_of
 from academy.content.questions import Question
 from academy.content.records import ContentError, Page, Passage, Problem, Prose
+from academy.content.samples import SampleReader, SampleRun, is_sample_part
 
 LESSON_KEYS = ("id", "title", "promise", "minutes", "lab")
 
@@ -47,7 +47,7 @@ class Document:
 
     page: Page
     problems: tuple[Problem, ...]
-    demos: tuple[Demo, ...] = ()
+    runs: tuple[SampleRun, ...] = ()
     # Every Python block, those of questions and hints included.
     python: tuple[Token, ...] = ()
     links: tuple[Link, ...] = ()
@@ -95,8 +95,8 @@ class _PageReader:
         self.renderer = renderer
         self.problems = list(header.front_matter.problems)
         self.env: dict[str, Any] = {}
-        self.demos = DemoReader()
-        self.questions = QuestionReader(renderer, self.demos, header.front_matter.body, self.env)
+        self.samples = SampleReader()
+        self.questions = QuestionReader(renderer, self.samples, header.front_matter.body, self.env)
         self.originals = {question.id: question for question in original.questions} if original else {}
         self.body: list[Prose | Question] = []
         self.prose: list[str] = []
@@ -119,7 +119,7 @@ class _PageReader:
             minutes=self.header.minutes,
             body=tuple(self.body),
             sections=tuple(self._passage(heading, html) for heading, html in self.sections if heading or html),
-            samples=self.demos.samples(),
+            samples=self.samples.samples(),
             task_html=self.renderer.html(self._marked("task")),
             hints_html=self._hints(),
             faq=self._faq(),
@@ -128,7 +128,7 @@ class _PageReader:
         return Document(
             page,
             tuple(sorted([*self.problems, *self.renderer.problems], key=lambda problem: problem.line)),
-            tuple(self.demos.demos),
+            tuple(self.samples.runs),
             tuple(fence for fence in fences if Info.parse(fence.info).is_python),
             tuple(self.renderer.linker.links),
             frozenset(self.renderer.anchors),
@@ -180,7 +180,7 @@ class _PageReader:
             if not part.blocks:
                 raise ContentError(part.marker.line, "Nothing follows this marker. Write its section, or remove it.")
             fences = (token for block in part.blocks for token in block.tokens if token.type == "fence")
-            if fence := next(filter(is_demo_part, fences), None):
+            if fence := next(filter(is_sample_part, fences), None):
                 message = "Only the lesson's body runs code. Keep only the language after these backticks."
                 raise ContentError(line_of(fence), message)
 
@@ -188,7 +188,7 @@ class _PageReader:
         for token in block.tokens:
             if token.type == "fence":
                 try:
-                    self.demos.read(token)
+                    self.samples.read(token)
                 except ContentError as error:
                     self.problems.append(error.problem_in(self.path))
         html = self.renderer.unclean(block)

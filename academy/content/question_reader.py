@@ -9,13 +9,13 @@ from typing import Any, get_args
 
 from markdown_it.token import Token
 
-from academy.content.demos import Claim, DemoReader, is_demo_part
 from academy.content.front_matter import ID_RULE, is_id
 from academy.content.markdown.markers import Marker, is_answer_list
 from academy.content.markdown.parser import Block, line_of, parse_blocks
 from academy.content.markdown.rendering import Renderer
 from academy.content.questions import Kind, Option, Question, Slot
 from academy.content.records import ContentError
+from academy.content.samples import Claim, SampleReader, is_sample_part
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
 _GAP = re.compile(r"(?<!_)_{3,}(?!_)")
@@ -51,9 +51,9 @@ class _Item:
 
 
 class QuestionReader:
-    def __init__(self, renderer: Renderer, demos: DemoReader, source: str, env: dict[str, Any]) -> None:
+    def __init__(self, renderer: Renderer, samples: SampleReader, source: str, env: dict[str, Any]) -> None:
         self._renderer = renderer
-        self._demos = demos
+        self._samples = samples
         self._lines = source.split("\n")
         self._env = env
 
@@ -84,8 +84,8 @@ class QuestionReader:
         fences = [token for block in prompt for token in block.tokens if token.type == "fence"]
         if question.kind == "predict":
             claims = tuple(Claim(item.line, item.quotes, bool(item.checked)) for item in items)
-            self._demos.read_prediction(fences, claims, question.line)
-        elif part := next(filter(is_demo_part, fences), None):
+            self._samples.read_prediction(fences, claims, question.line)
+        elif part := next(filter(is_sample_part, fences), None):
             raise ContentError(
                 line_of(part),
                 "Only a `predict` question runs code. Make it one, or keep only the language after these backticks.",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from academy.authoring.writing import write_atomically
+from academy.authoring.atomic_files import write_atomically
 from academy.content.library import Library
 from academy.studio.errors import StudioError
 from academy.studio.filenames import HOST_CODE, require_writable

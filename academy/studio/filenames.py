@@ -7,8 +7,8 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from academy.content.assets import IMAGE_TYPES
 from academy.content.folders import EXERCISE_FOLDERS
+from academy.content.images import IMAGE_TYPES
 from academy.content.languages import known_languages
 from academy.studio.errors import StudioError
 

@@ -9,13 +9,12 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from academy.authoring.scaffold import course_directory, next_lesson_directory
-from academy.content.files import decode
+from academy.content.files import decode, folders_in
 from academy.content.folders import slug_of
 from academy.content.front_matter import is_id, read_front_matter
 from academy.content.library import Library
 from academy.content.links import GLOSSARY_FOLDER
 from academy.content.records import ContentError
-from academy.content.stamps import folders_in
 from academy.studio.atomic_writes import replace_pages
 from academy.studio.drafts import editing
 from academy.studio.errors import StudioError

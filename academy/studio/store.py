@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from academy.authoring.writing import write_atomically
+from academy.authoring.atomic_files import write_atomically
 
 Files = Mapping[str, bytes]
 # "found" is what the studio was about to replace and had not published itself. "set-aside" was never published.

@@ -12,12 +12,11 @@ from django.utils.translation import gettext as _
 from filelock import FileLock
 
 from academy.authoring.scaffold import course_directory, next_lesson_directory
-from academy.content.files import decode, normalize
+from academy.content.files import decode, entries_of, normalize
 from academy.content.folders import page_files, slug_of
 from academy.content.front_matter import is_id, read_front_matter
 from academy.content.library import Library
 from academy.content.records import ContentError
-from academy.content.stamps import entries_of
 from academy.content.text import Text
 from academy.studio.errors import StudioError
 from academy.studio.filenames import kind_of, language_of

@@ -20,11 +20,10 @@ from academy.tutor import builtin, rubric
 from academy.tutor.client import ModelError, stream_reply
 from academy.tutor.conversation import turns_of
 from academy.tutor.endpoint import Endpoint, current_endpoint
-from academy.tutor.grounding import situation_of, with_run
 from academy.tutor.limits import use_of_model
 from academy.tutor.models import Turn
 from academy.tutor.prompt import PastTurn, tutor_messages
-from academy.tutor.situation import Situation
+from academy.tutor.situation import Situation, situation_of, with_run
 from academy.tutor.spoilers import withhold_code
 
 Updates = Generator[Turn, None, None]

@@ -2,8 +2,9 @@ import io
 import sys
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
+from academy import cli
 from academy.content.library import current_library
 from tests.content.support import edit, source, write
 
@@ -99,5 +100,8 @@ def test_render_lesson_prints_problems_and_fails(command, tmp_path):
 
 def test_render_lesson_prints_utf8_whatever_the_locale(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
-    call_command("render_lesson", str(write(tmp_path / "es.md", source(title="Señal →"))))
+    monkeypatch.setattr(
+        "sys.argv", ["academy", "render_lesson", str(write(tmp_path / "es.md", source(title="Señal →")))]
+    )
+    cli.main()
     assert sys.stdout.buffer.getvalue().decode() == "<h1>Señal →</h1>\n"

@@ -1,12 +1,10 @@
-import os
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from academy.content import library as library_module
-from academy.content.assets import asset_path
+from academy.content.images import asset_path
 from academy.content.library import Library, load_library
 from academy.content.records import Prose
 from tests.content.support import edit, source, write
@@ -61,7 +59,7 @@ def test_litter_and_a_touch_change_nothing(library, lessons_dir):
 def test_a_folder_with_one_file_is_a_lesson_and_ten_follows_nine(library, lessons_dir):
     write(lessons_dir / "extras/10-b/es.md", source("Hola", id="b"))
     write(lessons_dir / "extras/9-a/en.md", source(id="a"))
-    assert ids(load_library(lessons_dir).course("extras").lessons) == ["question-kinds", "a", "b"]
+    assert ids(library.course("extras").lessons) == ["question-kinds", "a", "b"]
     assert library.lesson("b").page("en").language == "es"
 
 
@@ -74,7 +72,8 @@ def test_a_moved_lesson_keeps_its_id_and_the_links_to_it(library, lessons_dir):
 
 def test_a_link_comes_alive_when_its_lesson_arrives(library, lessons_dir):
     write(lessons_dir / "basics/04-a/en.md", source("[b](../05-b/#x) [c](../../glossary/en.md#tool) ![d](d.png)"))
-    assert "/l/later/" not in prose_of(load_library(lessons_dir).lesson("sample"))
+    library.refresh()
+    assert "/l/later/" not in prose_of(library.lesson("sample"))
     write(lessons_dir / "basics/05-b/en.md", source(id="later"))
     html = prose_of(load_library(lessons_dir).lesson("sample"))
     assert all(url in html for url in ("/en/l/later/#x", "/en/glossary/#tool", "/media/lessons/sample/d.png"))
@@ -135,20 +134,15 @@ def test_a_missing_folder_is_an_empty_library(tmp_path):
     assert (Library(tmp_path / "none").lessons, Library(tmp_path / "none").glossary("es")) == ((), ())
 
 
-def test_a_request_looks_at_no_more_files_in_a_larger_library(tmp_path, monkeypatch):
-    monkeypatch.setattr(Library, "_rested", lambda self, times: False)
-    looks = []
-    for size in (library_module._COURSES_PER_LOOK, 60):
-        for number in range(size):
-            write(tmp_path / f"{size}/c{number}/01-a/en.md", source(id=f"a{number}"))
-        time.sleep(0.1)
-        load_library(tmp_path / str(size))
-        seen = []
-        with monkeypatch.context() as patch:
-            patch.setattr(os, "stat", lambda path, seen=seen, real=os.stat: seen.append(path) or real(path))
-            assert load_library(tmp_path / str(size)).lesson("a5")
-        looks.append(len(seen))
-    assert looks[0] == looks[1]
+def test_the_tree_is_scanned_at_most_once_a_second(library, lessons_dir, monkeypatch):
+    now = time.monotonic()
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    library.refresh()
+    write(lessons_dir / "more/01-new/en.md", source(id="new"))
+    now += 0.9
+    assert load_library(lessons_dir).lesson("new") is None
+    now += 0.2
+    assert load_library(lessons_dir).lesson("new").course_id == "more"
 
 
 def test_readers_always_get_a_whole_lesson_while_it_is_rewritten(library, lessons_dir):

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from academy.content.assets import IMAGE_TYPES, image_in
 from academy.content.folders import Pages
+from academy.content.images import IMAGE_TYPES, image_in
 from academy.content.library import Library
 from academy.content.links import GLOSSARY_FOLDER, Link, folder_of
 from academy.content.records import Problem

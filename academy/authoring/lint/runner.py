@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import academy
-from academy.authoring.writing import write_atomically
+from academy.authoring.atomic_files import write_atomically
 from academy.content.folders import digest_of
 from academy.sandbox.pool import Pool
 

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from academy.authoring.lint.replies import Result
 from academy.authoring.lint.runner import Runner
-from academy.authoring.replies import Result
-from academy.authoring.samples import sample_job
-from academy.content.demos import Demo
 from academy.content.markdown.code import Info
 from academy.content.markdown.parser import line_of
 from academy.content.pages import Document
 from academy.content.records import Problem, Sample
+from academy.content.samples import SampleRun
 from academy.grading.faults import stopping_fault
 from academy.grading.wire import pair_up
-from academy.sandbox.jobs import Job, Plan
+from academy.sandbox.jobs import Job, Plan, Send
 
+_CANCELLATION = re.compile(r'"method"\s*:\s*"notifications/cancelled"')
 _IMPORT = re.compile(r"^[ \t]*(from mcp[\w.]* import (?:\([^)]*\)|.+)|import mcp\b.*)", re.MULTILINE)
 # A module of the SDK that needs a package or a system call that the sandbox lacks is not the lesson's fault.
 _TRY_IMPORTS = """
@@ -48,8 +48,8 @@ def check_samples(document: Document, runner: Runner) -> Findings:
     """Raises SandboxUnavailableError."""
     path = document.page.path
     findings = Findings(list(_check_imports(document, runner)))
-    for demo in document.demos:
-        results = _run(demo, path, runner)
+    for run in document.runs:
+        results = _run(run, path, runner)
         if isinstance(results, Problem):
             findings.problems.append(results)
             continue
@@ -62,24 +62,30 @@ def check_samples(document: Document, runner: Runner) -> Findings:
     return findings
 
 
-def _run(demo: Demo, path: Path, runner: Runner) -> list[Result] | Problem:
-    requests = tuple(request.text for turn in demo.turns for request in turn.requests)
-    job = sample_job(Sample(demo.code, demo.line, True, requests, role=demo.role))
+def sample_job(sample: Sample) -> Job:
+    # A cancellation that waited for the reply would have nothing left to cancel.
+    steps = tuple(Send(line, wait=1) if _CANCELLATION.search(line) else Send(line) for line in sample.requests)
+    return Job(sample.code, (Plan("sample", steps),), sample.role)
+
+
+def _run(run: SampleRun, path: Path, runner: Runner) -> list[Result] | Problem:
+    requests = tuple(request.text for turn in run.turns for request in turn.requests)
+    job = sample_job(Sample(run.code, run.line, True, requests, role=run.role))
     if (lines := runner.recall(job.as_json())) is None:
         [transcript] = runner.pool().run(job)
-        if fault := stopping_fault(transcript, demo.code):
+        if fault := stopping_fault(transcript, run.code):
             cause = next((event.text for event in transcript.events if event.fatal), fault.message.en).rstrip(".")
             fix = "Mend it, or keep only `python` after its backticks if it is a fragment."
-            return Problem(path, demo.line + (fault.line or 0), f"This sample does not run: {cause}. {fix}")
-        kind = "received" if demo.role == "server" else "output"
+            return Problem(path, run.line + (fault.line or 0), f"This sample does not run: {cause}. {fix}")
+        kind = "received" if run.role == "server" else "output"
         # A slow reply belongs under its own request, not under whatever was sent in the meantime.
         asked_at = {pair.received: pair.sent.step for pair in pair_up(transcript.events) if pair.sent}
         lines = [(asked_at.get(event, event.step), event.text) for event in transcript.events if event.kind == kind]
         runner.remember(job.as_json(), lines)
     results, first = [], 0
-    for turn in demo.turns:
+    for turn in run.turns:
         steps = range(first, first := first + len(turn.requests))
-        results.append(Result(turn, [text for step, text in lines if demo.role == "script" or step in steps]))
+        results.append(Result(turn, [text for step, text in lines if run.role == "script" or step in steps]))
     return results
 
 

@@ -12,9 +12,9 @@ from academy.authoring.lint.exercises import Proof, plan_exercise
 from academy.authoring.lint.guessing import check_habits, check_standouts
 from academy.authoring.lint.links import Place, check_links
 from academy.authoring.lint.pages import check_pages
+from academy.authoring.lint.replies import write_results
 from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.samples import check_samples
-from academy.authoring.replies import write_results
 from academy.content.folders import LessonFolder, read_lesson_folder
 from academy.content.languages import offered_languages
 from academy.content.library import Library

@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, set_response_etag
 from django.views.decorators.http import require_safe
 
-from academy.content.assets import IMAGE_POLICY, IMAGE_TYPES, asset_path
+from academy.content.images import IMAGE_POLICY, IMAGE_TYPES, asset_path
 from academy.learn.lookup import lesson_or_404
 
 

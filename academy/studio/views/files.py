@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from academy.content.assets import IMAGE_POLICY, IMAGE_TYPES
+from academy.content.images import IMAGE_POLICY, IMAGE_TYPES
 from academy.studio.access import editor_url, signature_for, studio_view, subject_or_404, wants_json
 from academy.studio.creating import add_exercise, add_file
 from academy.studio.drafts import remove_file

@@ -5,7 +5,7 @@ from academy.grading import service
 from academy.grading.verdict import Verdict
 from academy.progress.drafts import save_draft
 from academy.progress.models import Attempt
-from academy.tutor import conversation, grounding
+from academy.tutor import conversation, situation
 from academy.tutor.models import Turn
 from tests.tutor.fixtures import check, divide_with
 
@@ -71,10 +71,10 @@ def test_a_busy_sandbox_is_admitted_and_runs_are_limited(asker, monkeypatch):
     runs = []
     monkeypatch.setattr(service, "run_visible", lambda *args: runs.append(args) or Verdict("unavailable"))
 
-    for _ in range(grounding.RUNS_PER_MINUTE + 1):
+    for _ in range(situation.RUNS_PER_MINUTE + 1):
         assert "could not run your code" in asker.ask(WHY, source="pass")
 
-    assert len(runs) == grounding.RUNS_PER_MINUTE
+    assert len(runs) == situation.RUNS_PER_MINUTE
 
 
 def test_hints_come_one_at_a_time_and_the_solution_never(asker):

@@ -16,7 +16,7 @@ from django.template.defaultfilters import pluralize
 
 from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.suite import Selection, check_library, selected_lessons, update_replies
-from academy.authoring.reporting import problem_line, short_path
+from academy.authoring.management.output import problem_line, short_path
 from academy.content.folders import page_files
 from academy.content.library import Library
 from academy.content.pages import has_errors

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from academy.authoring.reporting import short_path
+from academy.authoring.management.output import short_path
 from academy.authoring.scaffold import ScaffoldError, create_lesson
 from academy.content.languages import offered_languages
 from academy.content.library import current_library

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from academy.authoring.reporting import problem_line
+from academy.authoring.management.output import problem_line
 from academy.content.files import read_text
 from academy.content.languages import known_languages, offered_languages
 from academy.content.library import current_library

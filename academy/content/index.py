@@ -10,7 +10,7 @@ from academy.content.records import Course, Lesson, Problem
 
 
 @dataclass(frozen=True)
-class Shelves:
+class Index:
     courses: tuple[Course, ...] = ()
     lessons: tuple[Lesson, ...] = ()
     courses_by_id: Mapping[str, Course] = field(default_factory=dict)
@@ -27,7 +27,7 @@ class Shelves:
         return self.lessons[self.places[lesson_id]] if lesson_id in self.places else None
 
 
-def shelve(found: Iterable[tuple[CourseFolder, Iterable[LessonFolder]]], earlier: Shelves) -> Shelves:
+def build_index(found: Iterable[tuple[CourseFolder, Iterable[LessonFolder]]], earlier: Index) -> Index:
     """Of two folders with one id, the one that had it earlier keeps it: copying a lesson leaves the original up."""
     clashes: list[Problem] = []
     contents = {
@@ -58,7 +58,7 @@ def shelve(found: Iterable[tuple[CourseFolder, Iterable[LessonFolder]]], earlier
     ids_by_slug: dict[str, list[str]] = {}
     for lesson in lessons:
         ids_by_slug.setdefault(lesson.slug, []).append(lesson.id)
-    return Shelves(
+    return Index(
         courses=tuple(courses),
         lessons=lessons,
         courses_by_id={course.id: course for course in courses},

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from academy.authoring.writing import write_atomically
-from academy.content.demos import Turn
+from academy.authoring.atomic_files import write_atomically
 from academy.content.files import read_text
 from academy.content.markdown.rendering import NO_REPLY
 from academy.content.protocol import pretty_json
+from academy.content.samples import Turn
 
 _ANYTHING = "…"
 _REPEATED_META = "io.modelcontextprotocol/serverInfo"

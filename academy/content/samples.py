@@ -41,7 +41,7 @@ class Turn:
 
 
 @dataclass
-class Demo:
+class SampleRun:
     """One run of one sample."""
 
     fence: Token
@@ -58,22 +58,22 @@ class Demo:
         return line_of(self.fence)
 
 
-class DemoReader:
+class SampleReader:
     """Follows the fences of a page in order. It leaves on each token's `meta` what rendering needs."""
 
     def __init__(self) -> None:
-        self.demos: list[Demo] = []
-        self._samples: list[tuple[Token, Demo | None]] = []
-        self._server: Demo | None = None
+        self.runs: list[SampleRun] = []
+        self._samples: list[tuple[Token, SampleRun | None]] = []
+        self._server: SampleRun | None = None
         self._unanswered: Turn | None = None
 
     def read(self, fence: Token) -> None:
         """Take a fence of the lesson's body. Raises ContentError."""
         info = Info.parse(fence.info)
-        demo = self._start(fence, info)
+        run = self._start(fence, info)
         if info.is_python:
             fence.meta["sample"] = len(self._samples)
-            self._samples.append((fence, demo))
+            self._samples.append((fence, run))
         if "request" in info.words:
             self._unanswered = self._send(fence, info)
         elif info.words & {"reply", "output"}:
@@ -81,10 +81,10 @@ class DemoReader:
 
     def read_prediction(self, fences: Sequence[Token], claims: tuple[Claim, ...], line: int) -> None:
         """Take the prompt of a "predict" question. What it sends has no effect on the rest of the lesson."""
-        aside = DemoReader()
+        aside = SampleReader()
         if self._server:
             replay = [Turn(turn.fence, turn.requests, checked=False) for turn in self._server.turns]
-            aside._server = Demo(self._server.fence, "server", replay, copy(self._server.connection))
+            aside._server = SampleRun(self._server.fence, "server", replay, copy(self._server.connection))
         for fence in fences:
             if Info.parse(fence.info).words & {"reply", "output"}:
                 raise ContentError(line_of(fence), "This block gives the question's answer away. Remove it.")
@@ -95,28 +95,28 @@ class DemoReader:
             raise ContentError(
                 line, "This question has nothing to predict. Give it a `text request` or a `python script` block."
             )
-        demo = next(demo for demo in [*aside.demos, aside._server] if demo and demo.turns[-1:] == [turn])
-        for earlier in demo.turns[:-1]:
+        run = next(run for run in [*aside.runs, aside._server] if run and run.turns[-1:] == [turn])
+        for earlier in run.turns[:-1]:
             earlier.checked = False
         turn.claims = claims
-        self.demos.append(demo)
+        self.runs.append(run)
         self._unanswered = None
 
     def samples(self) -> tuple[Sample, ...]:
-        return tuple(_sample(fence, demo) for fence, demo in self._samples)
+        return tuple(_sample(fence, run) for fence, run in self._samples)
 
-    def _start(self, fence: Token, info: Info) -> Demo | None:
+    def _start(self, fence: Token, info: Info) -> SampleRun | None:
         role = next((role for word, role in _ROLES.items() if word in info.words), None)
         if role is None or not info.is_python:
             return None
-        demo = Demo(fence, role)
-        self.demos.append(demo)
+        run = SampleRun(fence, role)
+        self.runs.append(run)
         if role == "server":
-            self._server, self._unanswered = demo, None
+            self._server, self._unanswered = run, None
         else:
             self._unanswered = Turn(fence)
-            demo.turns.append(self._unanswered)
-        return demo
+            run.turns.append(self._unanswered)
+        return run
 
     def _send(self, fence: Token, info: Info) -> Turn:
         if self._server is None:
@@ -124,8 +124,8 @@ class DemoReader:
                 line_of(fence), "There is no server to send this to. Put a `python run` block somewhere above it."
             )
         if "fresh" in info.words and self._server.turns:
-            self._server = Demo(self._server.fence, "server")
-            self.demos.append(self._server)
+            self._server = SampleRun(self._server.fence, "server")
+            self.runs.append(self._server)
         try:
             requests = self._server.connection.read(fence.content, full="full" in info.words)
         except ContentError as error:
@@ -146,18 +146,18 @@ class DemoReader:
         fence.meta["printed"] = part
 
 
-def is_demo_part(fence: Token) -> bool:
+def is_sample_part(fence: Token) -> bool:
     return bool(Info.parse(fence.info).words & _PARTS)
 
 
-def _sample(fence: Token, demo: Demo | None) -> Sample:
-    if demo is None:
+def _sample(fence: Token, run: SampleRun | None) -> Sample:
+    if run is None:
         return Sample(fence.content, line_of(fence))
     return Sample(
         fence.content,
         line_of(fence),
         runnable=True,
-        requests=tuple(request.text for turn in demo.turns for request in turn.requests),
-        replies=tuple(turn.printed.content for turn in demo.turns if turn.printed),
-        role=demo.role,
+        requests=tuple(request.text for turn in run.turns for request in turn.requests),
+        replies=tuple(turn.printed.content for turn in run.turns if turn.printed),
+        role=run.role,
     )
