@@ -164,3 +164,79 @@ def test_a_database_from_a_newer_release_is_refused(backup, tmp_path):
 
     with pytest.raises(CommandError, match="newer release"):
         call_command("restore", _altered(backup, {"database.sqlite3": (tmp_path / "database.sqlite3").read_bytes()}))
+
+
+@pytest.fixture
+def linked_course(lessons_dir, tmp_path):
+    """A course that is kept in a checkout of its own, with a link to it among the lessons."""
+    link = lessons_dir / "basics"
+    link.symlink_to(link.rename(tmp_path / "checkout"))
+    return link
+
+
+def test_a_linked_course_is_saved_and_restored_through_its_link(linked_course, backup, tmp_path):
+    before = _files(tmp_path / "checkout")
+    (linked_course / "en.md").write_text("Spoilt")
+    (linked_course / "later.md").write_text("Later")
+
+    call_command("restore", backup)
+
+    assert linked_course.is_symlink()
+    assert _files(tmp_path / "checkout") == before
+
+
+def test_a_linked_course_that_was_lost_comes_back(linked_course, backup, tmp_path):
+    before = _files(linked_course)
+    shutil.rmtree(tmp_path / "checkout")
+
+    call_command("restore", backup)
+
+    assert _files(linked_course) == before
+
+
+def test_a_restore_deletes_nothing_behind_a_link_that_the_backup_left_out(linked_course, backup):
+    before = _files(linked_course)
+    with zipfile.ZipFile(backup) as archive:
+        left_out = dict.fromkeys(name for name in archive.namelist() if name.startswith("lessons/basics/"))
+
+    call_command("restore", _altered(backup, left_out))
+
+    assert _files(linked_course) == before != {}
+
+
+def test_a_backup_with_no_lessons_deletes_none(backup, lessons_dir):
+    before = _files(lessons_dir)
+    with zipfile.ZipFile(backup) as archive:
+        left_out = dict.fromkeys(name for name in archive.namelist() if name.startswith("lessons/"))
+
+    call_command("restore", _altered(backup, left_out))
+
+    assert _files(lessons_dir) == before
+
+
+def test_a_backup_names_a_course_that_it_cannot_reach(linked_course, tmp_path):
+    shutil.rmtree(tmp_path / "checkout")
+    with pytest.raises(CommandError, match=r"basics is a link to .*checkout, which is not there"):
+        call_command("backup", tmp_path / "site.zip")
+    assert not list(tmp_path.glob("site.zip*"))
+
+
+def test_a_backup_names_a_lessons_folder_that_is_missing(settings, tmp_path):
+    settings.LESSONS_DIR = tmp_path / "unmounted"
+    with pytest.raises(CommandError, match="unmounted"):
+        call_command("backup", tmp_path / "site.zip")
+
+
+def test_linked_data_is_saved_but_not_a_loop_or_earlier_backups(data_dir, lessons_dir, tmp_path):
+    (data_dir / "studio").symlink_to((data_dir / "studio").rename(tmp_path / "studio"))
+    (tmp_path / "share").mkdir()
+    (tmp_path / "share" / "earlier.zip").touch()
+    (data_dir / "backups").symlink_to(tmp_path / "share")
+    (lessons_dir / "basics" / "loop").symlink_to("..")
+    (lessons_dir / "basics" / ".#en.md").symlink_to("editor@lock")
+
+    call_command("backup", tmp_path / "site.zip")
+
+    with zipfile.ZipFile(tmp_path / "site.zip") as archive:
+        assert [name for name in archive.namelist() if name.startswith("data/")] == ["data/studio/uploads/ñandú.png"]
+        assert not [name for name in archive.namelist() if "loop" in name]

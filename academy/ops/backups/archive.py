@@ -30,7 +30,8 @@ def default_path(now: datetime, label: str = "academy") -> Path:
     return folders.backups_dir() / f"{label}-{now:%Y%m%d-%H%M%S-%f}.zip"
 
 
-def back_up(path: Path, *, now: datetime) -> None:
+def back_up(path: Path, *, now: datetime, complete: bool = True) -> None:
+    """Write an archive. If it is to be `complete`, raise OSError rather than leave out what cannot be found."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.partial")
     manifest = {"format": FORMAT, "release": version("mcp-academy"), "made_at": now.isoformat()}
@@ -46,7 +47,7 @@ def back_up(path: Path, *, now: datetime) -> None:
             archive.write(Path(scratch, _DATABASE), _DATABASE)
             archive.writestr(secret.KEY_FILE, secret.stored_key())
             for name, root in (("data", settings.DATA_DIR), ("lessons", settings.LESSONS_DIR)):
-                for file in folders.files_under(root):
+                for file in folders.files_under(root, complete=complete):
                     with suppress(FileNotFoundError):  # An author removed it a moment ago.
                         archive.write(file, Path(name, file.relative_to(root)))
         partial.replace(path)
@@ -60,13 +61,14 @@ def restore(path: Path, *, now: datetime, keep_lessons: bool = False) -> Path:
         unpacked = Path(scratch)
         _unpack(path, unpacked)
         previous = default_path(now, "before-restore")
-        back_up(previous, now=now)
+        # Missing files may be the very reason for the restore.
+        back_up(previous, now=now, complete=False)
 
         rows.import_database(unpacked / _DATABASE)
         secret.stored_key((unpacked / secret.KEY_FILE).read_text(encoding="utf-8"))
         folders.remove_extras(unpacked / "data" / "studio", settings.DATA_DIR / "studio")
         folders.copy_over(unpacked / "data", settings.DATA_DIR)
-        if not keep_lessons:
+        if not keep_lessons and (unpacked / "lessons").is_dir():
             folders.remove_extras(unpacked / "lessons", settings.LESSONS_DIR)
             folders.copy_over(unpacked / "lessons", settings.LESSONS_DIR)
     cache.clear()

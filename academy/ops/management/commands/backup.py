@@ -33,6 +33,8 @@ class Command(BaseCommand):
             raise CommandError("The database is not at this release's schema. Back it up with the release it is from.")
         try:
             archive.back_up(path, now=now)
+        except UnicodeEncodeError as error:
+            raise CommandError(f"The name of {error.object!a} is not valid text. Rename the file.") from None
         except OSError as error:
             raise CommandError(f"Cannot write the backup: {error}") from None
         self.stdout.write(str(path))
