@@ -1,6 +1,8 @@
 """Fetches the runtime's pinned parts, each through its ecosystem's own client and the user's settings for it."""
 
+import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +17,7 @@ from academy.sandbox.errors import RuntimeBuildError
 PINS = Path(__file__).with_name("pins")
 PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 
+_PIP = (sys.executable, "-m", "pip")
 _FOR_WEBASSEMBLY = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:")
 # What pip adds about the machine that it ran on.
 _INSTALLER_FILES = {"RECORD", "INSTALLER", "REQUESTED", "direct_url.json"}
@@ -33,9 +36,28 @@ def fetch_pyodide(target: Path) -> None:
         for name in ("deno.json", "deno.lock"):
             shutil.copy(PINS / name, scratch)
         settings = {"DENO_DIR": str(Path(scratch, "cache")), "DENO_NO_PACKAGE_JSON": "1", "NO_COLOR": "1"}
+        settings |= {"DENO_NO_UPDATE_CHECK": "1", **_network_of_pip()}
         _download("Pyodide", [deno_executable(), "install", "--frozen", "--quiet"], scratch, settings)
         for name in PYODIDE_FILES:
             shutil.copyfile(Path(scratch, "node_modules", "pyodide", name), target / name)
+
+
+def _network_of_pip() -> dict[str, str]:
+    """Deno's variables for the proxy and certificates that pip uses, since a school sets up pip and not Deno."""
+    listed = subprocess.run([*_PIP, "config", "list"], capture_output=True, text=True, check=False).stdout
+    options = {name: ast.literal_eval(value) for name, value in re.findall(r"^([\w:.-]+)=(.+)$", listed, re.MULTILINE)}
+
+    def option(name: str) -> str:
+        return next(filter(None, (options.get(f"{section}.{name}") for section in (":env:", "install", "global"))), "")
+
+    certificates = option("cert") or os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE", "")
+    wanted = {
+        "DENO_TLS_CA_STORE": "system,mozilla",
+        "DENO_CERT": str(path) if (path := Path(certificates).expanduser().resolve()).is_file() else "",
+        "HTTPS_PROXY": option("proxy"),
+    }
+    chosen = {name.upper() for name in os.environ}
+    return {name: value for name, value in wanted.items() if value and name not in chosen}
 
 
 def fetch_sdk(target: Path) -> None:
@@ -50,8 +72,10 @@ def fetch_bundle(name: str, target: Path) -> None:
 def _fetch_wheels(what: str, requirements: Path, archive: Path) -> None:
     """Merge the wheels into one archive, so that a sandbox loads one file instead of a thousand."""
     with tempfile.TemporaryDirectory(dir=archive.parent) as scratch:
-        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--require-hashes"]
-        _download(what, [*pip, *_FOR_WEBASSEMBLY, "--target", scratch, "-r", str(requirements)], scratch, {})
+        pip = [*_PIP, "install", "--quiet", "--no-deps", "--no-compile", "--require-hashes", *_FOR_WEBASSEMBLY]
+        # The user's settings may say where packages come from, but not where these ones go.
+        target = ["--target", scratch, "--no-user", "--prefix="]
+        _download(what, [*pip, *target, "-r", str(requirements)], scratch, {"PIP_REQUIRE_VIRTUALENV": "0"})
         files = {path.relative_to(scratch).as_posix(): path for path in Path(scratch).rglob("*") if path.is_file()}
         with zipfile.ZipFile(archive, "w") as bundle:
             for name, path in sorted(files.items()):

@@ -24,6 +24,10 @@ _BROWSERS = (
     "C:/Program Files/Google/Chrome/Application/chrome.exe",
 )
 _TICK_SECONDS = 10
+_INSTALL_FAILURE = (
+    "pip could not install the packages. They need the network, and glibc Linux, macOS on Apple silicon or x64\n"
+    "Windows. For proxies, mirrors and Intel Macs, see docs/deploying.md."
+)
 _USAGE = "usage: scripts/setup [--dev] | scripts/start [--host H] [--port N] | scripts/test [--fast] [PYTEST OPTIONS]"
 
 
@@ -93,11 +97,11 @@ def _install(group: str) -> None:
             _make_environment()
         if stamp.is_file() and stamp.read_text() == _fingerprint(requirements):
             return
-        pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--no-deps")
+        pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--no-deps", "--no-user")
         _say(f"Installing the packages of requirements/{requirements.name} (a minute or two, once)")
         _run(
             *(*pip, "--require-hashes", "--no-compile", "-r", str(requirements)),
-            failure="pip could not install the packages. They need the network, and glibc Linux, macOS or x64 Windows.",
+            failure=_INSTALL_FAILURE,
         )
         _say("Installing MCP Academy")
         _run(*pip, "--no-build-isolation", "--editable", ".", failure="pip could not install the project.")
