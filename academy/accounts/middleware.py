@@ -14,7 +14,9 @@ from django_htmx.http import trigger_client_event
 
 from academy.accounts.guests import TooManyGuestsError, start_session
 from academy.accounts.models import User
+from academy.accounts.submissions import person_key
 from academy.accounts.waiting import WAITING_COOKIE, waiting_guest
+from academy.site.http import refusal
 
 _LAST_SEEN_PRECISION = timedelta(hours=1)
 _GUEST = "_hidden_guest"
@@ -51,8 +53,9 @@ class LearnerMiddleware:
     def _respond(self, request: HttpRequest) -> HttpResponseBase:
         if not request.user.is_authenticated:
             response = self.get_response(request)
-            became_guest = getattr(request.user, "is_guest", False)
-            return trigger_client_event(response, "academy:guest") if became_guest else response
+            if getattr(request.user, "is_guest", False):
+                trigger_client_event(response, "academy:guest", {"key": person_key(request)})
+            return response
         _note_visit(request, request.user)
         with timezone.override(request.user.zone):
             response = self.get_response(request)
@@ -68,10 +71,10 @@ class LearnerMiddleware:
         if not isinstance(exception, TooManyGuestsError):
             return None
         message = _("Too many guests have started from your network. Sign in, or try again in an hour.")
-        if request.headers.get("Sec-Fetch-Mode") == "navigate" or "text/html" in request.headers.get("Accept", ""):
-            response = render(request, "account/too_many_guests.html", {"message": message}, status=429)
+        if request.get_preferred_type(["text/plain", "text/html"]) != "text/html":
+            response = refusal(message, status=429)
         else:
-            response = HttpResponse(message, content_type="text/plain; charset=utf-8", status=429)
+            response = render(request, "account/too_many_guests.html", {"message": message}, status=429)
         response["Retry-After"] = "3600"
         return response
 

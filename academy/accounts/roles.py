@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from academy.accounts.models import Cohort, User
 from academy.accounts.models.users import HAS_ROLE
+from academy.site.http import HtmxRequest
 
 Role = Literal["admin", "author", "instructor"]
 ROLES: tuple[Role, ...] = ("admin", "author", "instructor")
@@ -84,7 +85,7 @@ def learners_visible_to(user: Visitor) -> QuerySet[User]:
 
 def _guard(view: _View, allowed: Callable[[Visitor], bool]) -> _View:
     @wraps(view)
-    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+    def guarded(request: HtmxRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not has_account(request.user):
             return _send_to_sign_in(request)
         if not allowed(request.user):
@@ -94,9 +95,9 @@ def _guard(view: _View, allowed: Callable[[Visitor], bool]) -> _View:
     return cast(_View, guarded)
 
 
-def _send_to_sign_in(request: HttpRequest) -> HttpResponseBase:
-    if "HX-Request" in request.headers:
+def _send_to_sign_in(request: HtmxRequest) -> HttpResponseBase:
+    if request.htmx:
         # htmx would follow a plain redirect and swap the whole sign-in page into a fragment.
-        page = request.headers.get("HX-Current-URL", "/")
+        page = request.htmx.current_url or "/"
         return HttpResponseClientRedirect(redirect_to_login(page).url, status=401)
     return redirect_to_login(request.get_full_path())

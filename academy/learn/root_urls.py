@@ -5,8 +5,9 @@ from django.urls import include, path
 
 from academy.learn.catalog import views as catalog
 from academy.learn.catalog.sitemap import robots, sitemap
-from academy.learn.lessons.media import image
+from academy.learn.lessons.views import image
 from academy.learn.offline.views import service_worker
+from academy.learn.workbench import runtime
 
 urlpatterns = [
     path("", catalog.choose_language, name="home"),
@@ -14,7 +15,8 @@ urlpatterns = [
     path("robots.txt", robots, name="robots"),
     path("service-worker.js", service_worker, name="service_worker"),
     path("media/lessons/<str:lesson_id>/<path:path>", image, name="lesson_image"),
+    path("runtime/", runtime.current, name="runtime"),
+    path("runtime/<str:digest>/<str:name>", runtime.file, name="runtime_file"),
     # A sign-in provider is told one callback address.
     path("accounts/", include(build_provider_urlpatterns())),
-    path("", include("academy.learn.workbench.root_urls")),
 ]

@@ -2,6 +2,7 @@
 
 from academy.accounts.models.cohorts import Assignment, Cohort, Enrolment, Membership
 from academy.accounts.models.links import SignInLink
+from academy.accounts.models.receipts import Receipt
 from academy.accounts.models.users import User
 
-__all__ = ["Assignment", "Cohort", "Enrolment", "Membership", "SignInLink", "User"]
+__all__ = ["Assignment", "Cohort", "Enrolment", "Membership", "Receipt", "SignInLink", "User"]

@@ -1,1 +1,1 @@
-"""Serving a rendered page again, for as long as nothing that it was made from has changed."""
+"""Where release 1.0.0 offered `@reusable`."""

@@ -9,13 +9,12 @@ from django.views.decorators.vary import vary_on_headers
 from academy.accounts.access import access_to
 from academy.content.library import current_library
 from academy.learn.addresses import course_url, moved_to
-from academy.learn.caching.middleware import reusable
-from academy.learn.catalog.outline import outline_of
-from academy.learn.catalog.path import by_level, first_open_lesson, prerequisites_of, stops_of
-from academy.learn.catalog.results import MAX_QUERY_CHARACTERS, results_for
+from academy.learn.catalog.outline import by_level, first_open_lesson, outline_of, prerequisites_of, stops_of
+from academy.learn.catalog.search import MAX_QUERY_CHARACTERS, results_for
 from academy.learn.catalog.showcase import showcase
 from academy.learn.catalog.structured_data import catalog_data, course_data
-from academy.learn.profile.snapshot import snapshot_for
+from academy.learn.offline.views import readable_offline
+from academy.learn.progress import progress_of
 from academy.progress.standing import continue_lesson
 from academy.site.origin import origin_of
 
@@ -28,10 +27,10 @@ def choose_language(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@reusable
+@readable_offline
 def catalog(request: HttpRequest) -> HttpResponse:
     library = current_library()
-    stops = stops_of(library, request.user, snapshot_for(request).completed)
+    stops = stops_of(library, request.user, progress_of(request).completed)
     outlines = [stop.outline for stop in stops]
     context = {
         "stages": by_level(stops),
@@ -48,7 +47,7 @@ def catalog(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@reusable
+@readable_offline
 def course(request: HttpRequest, course_id: str) -> HttpResponse:
     library = current_library()
     course = library.course(course_id) or next((each for each in library.courses if each.slug == course_id), None)
@@ -60,7 +59,7 @@ def course(request: HttpRequest, course_id: str) -> HttpResponse:
     context = {
         "course": course,
         "access": access,
-        "outline": outline_of(course, access, snapshot_for(request).completed),
+        "outline": outline_of(course, access, progress_of(request).completed),
         "prerequisites": prerequisites_of(library, course),
         "leads_to": [each for each in library.courses if course.id in each.prerequisites],
         "structured_data": course_data(origin_of(request), course),

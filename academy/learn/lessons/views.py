@@ -1,29 +1,32 @@
-"""The lesson page and its quick checks."""
+"""The lesson page, its quick checks and its images."""
 
 from functools import cache
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.cache import get_conditional_response, set_response_etag
 from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
 from academy.accounts.access import access_to
 from academy.accounts.guests import ensure_learner
+from academy.accounts.submissions import idempotent
+from academy.content.images import IMAGE_POLICY, IMAGE_TYPES, asset_path
 from academy.content.library import current_library
 from academy.content.questions import InvalidAnswerError
 from academy.learn.addresses import lesson_url, moved_to
-from academy.learn.caching.middleware import reusable
 from academy.learn.catalog.outline import outline_of
 from academy.learn.catalog.structured_data import lesson_data
 from academy.learn.lessons.body import lesson_quiz
 from academy.learn.lessons.faq import faq_of
 from academy.learn.lessons.quiz import answer_from
 from academy.learn.lookup import find_lesson, lesson_or_404, question_or_404
-from academy.learn.profile.snapshot import snapshot_for
-from academy.learn.tabs import same_learner
+from academy.learn.offline.views import readable_offline
+from academy.learn.progress import progress_of
 from academy.progress.answers import answer_question
+from academy.site.http import HtmxRequest
 from academy.site.origin import origin_of
 
 
@@ -34,7 +37,7 @@ def lesson_link(request: HttpRequest, lesson_id: str) -> HttpResponse:
 
 
 @require_safe
-@reusable
+@readable_offline
 def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
     library = current_library()
     course, lesson = find_lesson(library, lesson_id)
@@ -42,13 +45,13 @@ def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
     if prefix != course.id:
         return moved_to(request, lesson_url(lesson))
     access = access_to(request.user, course)
-    snapshot = snapshot_for(request, lesson)
+    progress = progress_of(request)
     page = lesson.page(get_language())
     context = {
         "course": course,
         "lesson": lesson,
         "access": access,
-        "outline": outline_of(course, access, snapshot.completed),
+        "outline": outline_of(course, access, progress.completed),
         "step": library.step(lesson),
         "steps": len(library.lessons),
         "minutes": page.minutes,
@@ -61,8 +64,8 @@ def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
     context |= {
         "edition": (version, lesson.id, get_language()),
         "page": page,
-        "answers": snapshot.answers,
-        "done": lesson.id in snapshot.completed,
+        "answers": progress.at(lesson).answers,
+        "done": lesson.id in progress.completed,
         "faq": faq,
         "previous": library.previous(lesson),
         "next": library.next(lesson),
@@ -72,24 +75,34 @@ def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
-@same_learner
-def answer(request: HttpRequest, lesson_id: str, question_id: str) -> HttpResponse:
+@idempotent("The same answer as the last is not stored again.")
+def answer(request: HtmxRequest, lesson_id: str, question_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id)
     language = get_language()
     page = lesson.page(language)
     question = question_or_404(page, question_id)
-    in_place = "HX-Request" in request.headers
     given = answer_from(question, request.POST)
     try:
         # Before there is a guest, so that an answer which is not stored makes none.
         question.mark(given)
     except InvalidAnswerError:
         context = {"lesson": lesson, "quiz": lesson_quiz(lesson, page, question, given, incomplete=True)}
-        template = "learn/lessons/_question.html" if in_place else "learn/lessons/question.html"
+        template = "learn/lessons/_question.html" if request.htmx else "learn/lessons/question.html"
         return render(request, template, context, status=422)
     outcome = answer_question(ensure_learner(request), lesson, question, given, language=language, now=timezone.now())
-    if not in_place:
+    if not request.htmx:
         return redirect(f"{lesson_url(lesson)}#question-{question.id}")
     context = {"lesson": lesson, "quiz": lesson_quiz(lesson, page, question, given), "outcome": outcome}
     response = render(request, "learn/lessons/_answered.html", context)
     return trigger_client_event(response, "academy:completed") if outcome.completed else response
+
+
+@require_safe
+def image(request: HttpRequest, lesson_id: str, path: str) -> HttpResponse:
+    file = asset_path(lesson_or_404(request, lesson_id), path)
+    if file is None:
+        raise Http404
+    headers = {"Content-Security-Policy": IMAGE_POLICY, "Cache-Control": "private, no-cache"}
+    response = HttpResponse(file.read_bytes(), content_type=IMAGE_TYPES[file.suffix.lower()], headers=headers)
+    set_response_etag(response)
+    return get_conditional_response(request, etag=response.get("ETag"), response=response) or response

@@ -1,19 +1,40 @@
 """The installable app: its manifest, its service worker and the page shown when there is no connection."""
 
 import json
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.cache import patch_cache_control
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from academy.content.languages import offered_languages
-from academy.learn.caching.middleware import SHARED_HEADER
+
+# Tells the service worker that a page is nobody's, and may be kept for reading offline.
+SHARED_HEADER = "X-Shared-Page"
+
+
+def readable_offline(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Let the service worker keep the page as a visitor with no session sees it."""
+
+    @wraps(view)
+    def marked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = view(request, *args, **kwargs)
+        if response.status_code == 200 and not request.user.is_authenticated:
+            response[SHARED_HEADER] = "1"
+            # It holds this browser's CSRF token, so no proxy may keep it.
+            patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    return marked
 
 
 @require_safe

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from academy.grading.jsonish import is_number
 from academy.grading.wire import message_line, request_line
-from academy.learn.playground.turns import MAX_HISTORY, MAX_LINE_CHARACTERS, Session
+from academy.learn.playground.replay import MAX_HISTORY, MAX_LINE_CHARACTERS, Session
 
 _METHODS = {"tool": "tools/call", "prompt": "prompts/get", "resource": "resources/read", "template": "resources/read"}
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")

@@ -1,12 +1,13 @@
 """What the learner's own page shows."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, timedelta
+from typing import Literal
 
 from academy.accounts.models import User
 from academy.content.library import Library
 from academy.content.records import Course, Lesson
-from academy.learn.profile.calendar import Square, Week, calendar_weeks
 from academy.progress.lives import lives_of
 from academy.progress.models import Attempt
 from academy.progress.review import review_queue
@@ -18,8 +19,43 @@ from academy.progress.standing import (
     standing_from,
     xp_by_day,
 )
+from academy.progress.streaks import ActiveDay
 
 _RECENT_ATTEMPTS = 8
+WEEKS = 26
+
+State = Literal["idle", "active", "goal", "frozen"]
+
+
+@dataclass(frozen=True)
+class Square:
+    day: date
+    state: State
+    xp: int
+
+
+@dataclass(frozen=True)
+class Week:
+    # The first of a month, where one falls in this week.
+    new_month: date | None
+    squares: tuple[Square, ...]
+
+
+def calendar_weeks(
+    days: Collection[ActiveDay], frozen: Collection[date], xp: Mapping[date, int], today: date
+) -> list[Week]:
+    """The activity calendar: a column for each week, and a row for each weekday from Monday."""
+    states: dict[date, State] = dict.fromkeys(frozen, "frozen")
+    states.update({active.day: "goal" if active.goal_met else "active" for active in days})
+    first_monday = today - timedelta(weeks=WEEKS - 1, days=today.weekday())
+    dates = [first_monday + timedelta(days=offset) for offset in range((today - first_monday).days + 1)]
+    return [
+        Week(
+            next((day for day in week if day.day == 1), None),
+            tuple(Square(day, states.get(day, "idle"), xp.get(day, 0)) for day in week),
+        )
+        for week in (dates[start : start + 7] for start in range(0, len(dates), 7))
+    ]
 
 
 @dataclass(frozen=True)

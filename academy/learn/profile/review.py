@@ -14,15 +14,16 @@ from django_htmx.http import trigger_client_event
 
 from academy.accounts.models import User
 from academy.accounts.roles import current_user
+from academy.accounts.submissions import idempotent
 from academy.content.library import current_library
 from academy.content.questions import InvalidAnswerError
 from academy.content.records import Lesson
 from academy.learn.lessons.quiz import answer_from, quiz_for
 from academy.learn.lookup import lesson_or_404, question_or_404
-from academy.learn.tabs import same_learner
 from academy.progress.lives import lives_of
 from academy.progress.review import ReviewItem, answer_review, rescue_question, review_queue
 from academy.progress.standing import continue_lesson
+from academy.site.http import HtmxRequest
 
 
 @require_safe
@@ -40,8 +41,8 @@ def review(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@same_learner
-def review_answer(request: HttpRequest, lesson_id: str, question_id: str) -> HttpResponse:
+@idempotent("The form names the turn of its card, which is taken once.")
+def review_answer(request: HtmxRequest, lesson_id: str, question_id: str) -> HttpResponse:
     user, lesson, language = current_user(request), lesson_or_404(request, lesson_id), get_language()
     question = question_or_404(lesson.page(language), question_id)
     item, answer = ReviewItem(lesson, question, _turn(request)), answer_from(question, request.POST)
@@ -51,17 +52,17 @@ def review_answer(request: HttpRequest, lesson_id: str, question_id: str) -> Htt
         outcome = None
     context = _asked(item, answer=answer, final=True, incomplete=outcome is None)
     context |= {"outcome": outcome, "lab": current_library().lesson(request.POST.get("lab", ""))}
-    template = "_review_answer.html" if "HX-Request" in request.headers else "review.html"
+    template = "_review_answer.html" if request.htmx else "review.html"
     response = render(request, f"learn/profile/{template}", context, status=200 if outcome else 422)
     return trigger_client_event(response, "academy:life-restored") if outcome and outcome.life_restored else response
 
 
 @require_safe
 @never_cache
-def lives(request: HttpRequest, lesson_id: str) -> HttpResponse:
+def lives(request: HtmxRequest, lesson_id: str) -> HttpResponse:
     """The out-of-lives panel again, with the current wait and the next question."""
     lab = lesson_or_404(request, lesson_id, practise=True)
-    if "HX-Request" not in request.headers:
+    if not request.htmx:
         return redirect("review")
     context = out_of_lives_context(current_user(request), lab)
     response = render(request, "learn/profile/_lives.html", context)

@@ -13,15 +13,16 @@ from django_htmx.http import trigger_client_event
 from academy.accounts.access import access_to
 from academy.accounts.guests import ensure_learner
 from academy.accounts.models import User
+from academy.accounts.submissions import idempotent
 from academy.content.library import current_library
 from academy.learn.lookup import lesson_or_404
 from academy.learn.profile.forms import ProblemForm
 from academy.learn.profile.overview import overview_of
-from academy.learn.tabs import same_learner
 from academy.progress import answers, problems
 from academy.progress.models import Attempt
 from academy.progress.rewards import XP
 from academy.site import ratelimit
+from academy.site.http import HtmxRequest, refusal
 
 _ATTEMPTS_PER_PAGE = 30
 _REPORTS_PER_HOUR = 20
@@ -66,23 +67,23 @@ def my_attempt(request: HttpRequest, attempt_id: int) -> HttpResponse:
 
 
 @require_POST
-@same_learner
-def mark_read(request: HttpRequest, lesson_id: str) -> HttpResponse:
+@idempotent("A lesson is completed, and pays, once.")
+def mark_read(request: HtmxRequest, lesson_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id)
     try:
         xp = answers.mark_read(ensure_learner(request), lesson, language=get_language(), now=timezone.now())
     except answers.NotReadableError:
         reason = _("This lesson is completed by its questions or its exercise. Reload the page to see them.")
-        return HttpResponse(reason, status=400, content_type="text/plain; charset=utf-8")
-    if "HX-Request" not in request.headers:
+        return refusal(reason, status=400)
+    if not request.htmx:
         return redirect("lesson_link", lesson.id)
     response = render(request, "learn/profile/_marked_read.html", {"lesson": lesson, "xp": xp})
     return trigger_client_event(response, "academy:completed")
 
 
 @require_POST
-@same_learner
-def report_problem(request: HttpRequest, lesson_id: str) -> HttpResponse:
+@idempotent("The same message is not filed again while it is open.")
+def report_problem(request: HtmxRequest, lesson_id: str) -> HttpResponse:
     lesson, form = lesson_or_404(request, lesson_id), ProblemForm(request.POST)
     if form.is_valid():
         user = ensure_learner(request)
@@ -91,6 +92,6 @@ def report_problem(request: HttpRequest, lesson_id: str) -> HttpResponse:
             problems.report_problem(user, lesson, message, language=get_language(), now=timezone.now())
         else:
             form.add_error("message", _("You have sent many reports this hour. Please send this one later."))
-    template = "_problem_form.html" if "HX-Request" in request.headers else "problem.html"
+    template = "_problem_form.html" if request.htmx else "problem.html"
     context = {"lesson": lesson, "form": form, "sent": not form.errors, "limit": problems.MAX_MESSAGE_CHARACTERS}
     return render(request, f"learn/profile/{template}", context, status=422 if form.errors else 200)

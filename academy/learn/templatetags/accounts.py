@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from academy.accounts.middleware import hidden_guest
+from academy.accounts.submissions import person_key
 from academy.accounts.waiting import waiting_guest
 
 register = template.Library()
@@ -29,9 +30,8 @@ def come_back(context: Context) -> str:
 
 @register.simple_tag(takes_context=True)
 def learner_field(context: Context) -> str:
-    """Says whom a form was shown to, for a view that is marked `@same_learner`."""
-    user = getattr(getattr(context, "request", None), "user", None)
-    return format_html('<input type="hidden" name="learner" value="{}">', getattr(user, "storage_key", ""))
+    """Says whom a form was shown to. `{% form_guard %}` includes it."""
+    return format_html('<input type="hidden" name="learner" value="{}">', person_key(getattr(context, "request", None)))
 
 
 @register.simple_tag

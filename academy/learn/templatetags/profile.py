@@ -8,7 +8,7 @@ from django.utils.translation import get_language
 
 from academy.content.records import Lesson
 from academy.learn.profile.review import out_of_lives_context
-from academy.learn.profile.snapshot import snapshot_for
+from academy.learn.progress import progress_of
 from academy.progress.problems import MAX_MESSAGE_CHARACTERS
 
 register = template.Library()
@@ -21,13 +21,13 @@ def standing(context: Context, oob: bool = False) -> dict[str, Any]:
     # An error page may be rendered with no request, or with one that no middleware has seen.
     if request is None or not hasattr(request, "user"):
         return {}
-    return {"standing": snapshot_for(request).standing, "oob": oob}
+    return {"standing": progress_of(request).standing, "oob": oob}
 
 
 @register.inclusion_tag("learn/profile/_completion.html", takes_context=True)
 def lesson_completion(context: Context, lesson: Lesson, oob: bool = False) -> dict[str, Any]:
     """That the lesson is complete, or where it has nothing to pass or answer, the button that completes it."""
-    completed = lesson.id in snapshot_for(context["request"], lesson).completed
+    completed = lesson.id in progress_of(context["request"]).completed
     readable = lesson.exercise is None and not lesson.page(get_language()).questions
     return {"lesson": lesson, "completed": completed, "readable": readable, "oob": oob}
 

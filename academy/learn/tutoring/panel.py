@@ -7,7 +7,7 @@ from django.utils.translation import get_language
 
 from academy.accounts.models import User
 from academy.content.records import Lesson
-from academy.learn.profile.snapshot import snapshot_for
+from academy.learn.progress import progress_of
 from academy.tutor.conversation import turns_of
 from academy.tutor.endpoint import current_endpoint
 from academy.tutor.limits import daily_limit
@@ -25,9 +25,9 @@ def hints_context(lesson: Lesson, taken: int) -> dict[str, Any]:
 
 
 def panel_context(request: HttpRequest, lesson: Lesson) -> dict[str, Any]:
-    """Costs an anonymous reader no query. The conversation is fetched apart, because the lesson's page is cached."""
+    """Costs an anonymous reader no query. The conversation is fetched apart, so that the lesson shows first."""
     user = request.user if isinstance(request.user, User) else None
-    progress = snapshot_for(request, lesson)
+    progress = progress_of(request).at(lesson)
     endpoint = current_endpoint()
     return hints_context(lesson, progress.hints_taken) | {
         # Not the endpoint itself, so that the key is in no template's reach.

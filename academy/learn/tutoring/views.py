@@ -1,11 +1,15 @@
 """Taking a hint, asking the tutor, and having a model review a Check."""
 
+import json
 from collections import deque
+from collections.abc import Iterator
+from contextlib import closing
 
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -13,30 +17,33 @@ from django.views.decorators.http import require_POST, require_safe
 
 from academy.accounts.guests import ensure_learner
 from academy.accounts.models import User
+from academy.accounts.submissions import idempotent
 from academy.content.records import Lesson
 from academy.learn.lookup import lesson_or_404
-from academy.learn.tabs import same_learner
-from academy.learn.tutoring.events import event_response, wants_events
 from academy.learn.tutoring.panel import hints_context, panel_context
 from academy.progress.attempts import attempts_at
-from academy.progress.hints import take_hint
+from academy.progress.hints import hints_taken, take_hint
+from academy.site.http import HtmxRequest, refusal
 from academy.tutor import conversation, replies
 from academy.tutor.models import Turn
+from academy.tutor.replies import Updates
+
+_EVENT_STREAM = "text/event-stream"
 
 
 @never_cache
 @require_safe
-def show(request: HttpRequest, lesson_id: str) -> HttpResponse:
+def show(request: HtmxRequest, lesson_id: str) -> HttpResponse:
     """The conversation: a fragment for the lesson's page, or a page of its own for a browser without JavaScript."""
     lesson = lesson_or_404(request, lesson_id, practise=True)
-    if _is_htmx(request):
+    if request.htmx:
         return render(request, "learn/tutoring/_turns.html", {"turns": _turns(request, lesson)})
     return _page(request, lesson)
 
 
 @require_POST
-@same_learner
-def hint(request: HttpRequest, lesson_id: str) -> HttpResponse:
+@idempotent("The form names the hint that it opens.")
+def hint(request: HtmxRequest, lesson_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id, practise=True)
     count = len(lesson.page(get_language()).hints_html)
     number = request.POST.get("number", "")
@@ -44,13 +51,13 @@ def hint(request: HttpRequest, lesson_id: str) -> HttpResponse:
         raise Http404
     user = ensure_learner(request)
     taken = take_hint(user, lesson, now=timezone.now(), number=int(number))
-    if _is_htmx(request):
+    if request.htmx:
         return render(request, "learn/tutoring/_hint_list.html", hints_context(lesson, taken) | {"just_taken": True})
     return redirect(f"{reverse('lesson_link', args=[lesson.id])}#hint-{taken}")
 
 
 @require_POST
-@same_learner
+@idempotent("A question that is being answered is not asked again.")
 def ask(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
     lesson, now = lesson_or_404(request, lesson_id, practise=True), timezone.now()
     try:
@@ -65,7 +72,7 @@ def ask(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
 
 
 @require_POST
-@same_learner
+@idempotent("A review that is being written is not asked for again.")
 def review(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
     lesson, now = lesson_or_404(request, lesson_id, practise=True), timezone.now()
     if not replies.criteria_of(lesson, get_language()):
@@ -82,7 +89,7 @@ def review(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
 
 
 @require_POST
-@same_learner
+@idempotent("A stopped reply stays stopped.")
 def stop(request: HttpRequest, lesson_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id, practise=True)
     if isinstance(request.user, User):
@@ -91,16 +98,12 @@ def stop(request: HttpRequest, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
-@same_learner
-def clear(request: HttpRequest, lesson_id: str) -> HttpResponse:
+@idempotent("A cleared conversation stays empty.")
+def clear(request: HtmxRequest, lesson_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id, practise=True)
     if isinstance(request.user, User):
         conversation.clear_conversation(request.user, lesson.id)
-    return HttpResponse() if _is_htmx(request) else redirect("tutor", lesson.id)
-
-
-def _is_htmx(request: HttpRequest) -> bool:
-    return "HX-Request" in request.headers
+    return HttpResponse() if request.htmx else redirect("tutor", lesson.id)
 
 
 def _turns(request: HttpRequest, lesson: Lesson) -> list[Turn]:
@@ -113,17 +116,45 @@ def _page(request: HttpRequest, lesson: Lesson, *, error: str = "", status: int 
 
 
 def _reply(request: HttpRequest, lesson: Lesson, turn: Turn, updates: replies.Updates) -> HttpResponseBase:
-    if wants_events(request):
-        return event_response(updates, lesson)
+    if _wants_events(request):
+        return _event_response(request, updates, lesson)
     deque(updates, maxlen=0)
     return redirect(f"{reverse('tutor', args=[lesson.id])}#turn-{turn.pk}")
 
 
 def _refuse(request: HttpRequest, lesson: Lesson, message: str, *, status: int) -> HttpResponse:
-    if wants_events(request):
-        return HttpResponse(message, content_type="text/plain; charset=utf-8", status=status)
+    if _wants_events(request):
+        return refusal(message, status=status)
     return _page(request, lesson, error=message, status=status)
 
 
 def _refuse_flood(request: HttpRequest, lesson: Lesson) -> HttpResponse:
     return _refuse(request, lesson, _("That is a lot of questions at once. Wait a minute and ask again."), status=429)
+
+
+def _wants_events(request: HttpRequest) -> bool:
+    return _EVENT_STREAM in request.headers.get("Accept", "")
+
+
+def _event_response(request: HttpRequest, updates: Updates, lesson: Lesson) -> StreamingHttpResponse:
+    headers = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
+    events = _events(request, updates, lesson, translation.get_language())
+    return StreamingHttpResponse(events, content_type=_EVENT_STREAM, headers=headers)
+
+
+def _events(request: HttpRequest, updates: Updates, lesson: Lesson, language: str) -> Iterator[str]:
+    """Each event is the whole turn, sanitised here, so that the browser never has to interpret a model's text."""
+    shown = None
+    with translation.override(language), closing(updates):
+        for turn in updates:
+            if shown == (turn.status, turn.answer):
+                # Only a write finds out that the browser has gone.
+                yield ": waiting\n\n"
+                continue
+            shown = (turn.status, turn.answer)
+            done = turn.status != Turn.Status.PENDING
+            event = {"done": done, "turn": render_to_string("learn/tutoring/_turn.html", {"turn": turn, "live": True})}
+            if done:
+                hints = hints_context(lesson, hints_taken(turn.user, lesson))
+                event["hints"] = render_to_string("learn/tutoring/_hint_list.html", hints, request)
+            yield f"data: {json.dumps(event)}\n\n"

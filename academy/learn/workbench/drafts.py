@@ -12,9 +12,12 @@ from django.views.decorators.http import require_http_methods
 
 from academy.accounts.guests import ensure_learner
 from academy.accounts.models import User
+from academy.accounts.submissions import idempotent, person_key
 from academy.learn.lookup import lesson_or_404
-from academy.learn.workbench import posts
+from academy.learn.workbench import refusals
+from academy.learn.workbench.forms import editor_form_or_400
 from academy.progress.drafts import MAX_DRAFT_CHARACTERS, SavedDraft, current_draft, resolve_conflict, save_draft
+from academy.site.http import refusal
 
 # No lesson's id has a colon, so these names are never taken.
 PLAYGROUND_DRAFT = "playground:own"
@@ -27,17 +30,17 @@ def sample_draft_name(lesson_id: str, index: int) -> str:
 @never_cache
 @ensure_csrf_cookie
 @require_http_methods(["GET", "POST"])
+@idempotent("Saving the text that the draft holds changes nothing.", if_stale=refusals.session_changed)
 def draft(request: HttpRequest, name: str) -> HttpResponse:
     _authorise(request, name)
     if request.method == "GET":
         return JsonResponse(draft_state(request, visitors_draft(request, name)))
-    if posts.owner_has_changed(request):
-        return posts.session_changed()
-    source, version, now = posts.posted_source(request), posts.posted_version(request), timezone.now()
+    posted = editor_form_or_400(request).cleaned_data
+    source, version, now = posted["source"], posted["version"], timezone.now()
     if len(source) > MAX_DRAFT_CHARACTERS:
-        return posts.refusal(_("This text is too long to save. It is kept in this browser only."), status=413)
+        return refusal(_("This text is too long to save. It is kept in this browser only."), status=413)
     user = ensure_learner(request)
-    if seen := [int(rival) for rival in request.POST.getlist("seen") if posts.is_small_number(rival)]:
+    if seen := posted["seen"]:
         saved = resolve_conflict(user, name, source, base_version=version, seen=seen, now=now)
     else:
         saved = save_draft(user, name, source, base_version=version, now=now)
@@ -50,7 +53,7 @@ def visitors_draft(request: HttpRequest, name: str) -> SavedDraft | None:
 
 def draft_state(request: HttpRequest, saved: SavedDraft | None) -> dict[str, Any]:
     return {
-        "owner": posts.owner_key(request),
+        "owner": person_key(request),
         "source": saved.source if saved else None,
         "version": saved.version if saved else 0,
         "rivals": [

@@ -12,10 +12,11 @@ from academy.content.library import current_library
 from academy.content.records import Lesson
 from academy.grading.verdict import Fault, Verdict
 from academy.learn.workbench.context import workbench_context
-from academy.learn.workbench.posts import posted_source, posted_version
+from academy.learn.workbench.forms import editor_form_or_400
 from academy.progress.checks import CheckOutcome
 from academy.progress.models import Attempt
 from academy.progress.storage import storable
+from academy.site.http import wants_json
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Result:
 
 def respond(request: HttpRequest, lesson: Lesson, result: Result, **more: Any) -> HttpResponse:
     context = {"lesson": lesson, "result": result, "next_lesson": current_library().next(lesson)}
-    if request.method == "POST" and request.accepts("text/html"):
+    if request.method == "POST" and not wants_json(request):
         return _whole_page(request, lesson, result, context)
     scenarios = result.verdict.scenarios if result.verdict else ()
     faults = [result.verdict.fault if result.verdict else None, *(each.fault for each in scenarios if not each.passed)]
@@ -76,10 +77,11 @@ def fault_marks(*faults: Fault | None) -> dict[str, Any]:
 
 def _whole_page(request: HttpRequest, lesson: Lesson, result: Result, context: dict[str, Any]) -> HttpResponse:
     context = workbench_context(request, lesson) | context
-    editor = replace(context["editor"], source=posted_source(request))
+    posted = editor_form_or_400(request).cleaned_data
+    editor = replace(context["editor"], source=posted["source"])
     # Where this text was not saved, it has seen no later draft, and must not overwrite one unasked.
     if result.mode == "run" or result.obstacle == "session":
-        editor = replace(editor, version=0 if result.obstacle else posted_version(request))
+        editor = replace(editor, version=0 if result.obstacle else posted["version"])
     context["editor"] = editor
     # A program can print a lone surrogate, which UTF-8 cannot carry.
     return HttpResponse(storable(render_to_string("learn/workbench/page.html", context, request)))

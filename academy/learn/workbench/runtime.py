@@ -1,5 +1,6 @@
 """Serves the sandbox runtime to the browser's worker."""
 
+import re
 from pathlib import Path
 
 from django.conf import settings
@@ -9,11 +10,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from academy.grading.wire import request_line
-from academy.learn.compression import accepts_gzip
 from academy.sandbox.jobs import Job, Plan, Send
 from academy.sandbox.limits import DEFAULT_LIMITS
 from academy.sandbox.runtime import Runtime, find_runtime
 
+# A quality of zero is a refusal.
+_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?:\.0*)?(?![.\d]))")
 _MEDIA_TYPES = {".mjs": "text/javascript", ".json": "application/json", ".wasm": "application/wasm"}
 # The server counts CPU time. A page has only the wall clock, and perhaps a slower machine.
 _PLAN_SECONDS = 1.5 * DEFAULT_LIMITS.plan_cpu_seconds
@@ -55,7 +57,7 @@ def file(request: HttpRequest, digest: str, name: str) -> FileResponse:
         "Content-Security-Policy": _worker_policy(request.get_host() + request.path.removesuffix(name)),
     }
     media_type = _MEDIA_TYPES.get(path.suffix, "application/octet-stream")
-    if accepts_gzip(request):
+    if _GZIP.search(request.headers.get("Accept-Encoding", "")):
         path, headers["Content-Encoding"] = Path(f"{path}.gz"), "gzip"
     return _LargeFile(path.open("rb"), content_type=media_type, filename=name, headers=headers)
 

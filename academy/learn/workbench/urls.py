@@ -1,15 +1,15 @@
 from django.urls import path
 
-from academy.learn.workbench import drafts, extras, views
+from academy.learn.workbench import drafts, toolbar, views
 
 urlpatterns = [
     path("workbench/<str:lesson_id>/check/", views.check, name="workbench_check"),
     path("workbench/<str:lesson_id>/run/", views.run, name="workbench_run"),
     path("workbench/<str:lesson_id>/job/", views.job, name="workbench_job"),
-    path("workbench/<str:lesson_id>/attempts/", extras.attempts, name="workbench_attempts"),
-    path("workbench/<str:lesson_id>/attempts/<int:attempt_id>/", extras.attempt, name="workbench_attempt"),
-    path("workbench/<str:lesson_id>/solution/", extras.solution, name="workbench_solution"),
-    path("workbench/<str:lesson_id>/download/", extras.download, name="workbench_download"),
+    path("workbench/<str:lesson_id>/attempts/", toolbar.attempts, name="workbench_attempts"),
+    path("workbench/<str:lesson_id>/attempts/<int:attempt_id>/", toolbar.attempt, name="workbench_attempt"),
+    path("workbench/<str:lesson_id>/solution/", toolbar.solution, name="workbench_solution"),
+    path("workbench/<str:lesson_id>/download/", toolbar.download, name="workbench_download"),
     path("queue/", views.place_in_queue, name="place_in_queue"),
     path("drafts/<str:name>/", drafts.draft, name="draft"),
 ]

@@ -8,37 +8,45 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from academy.accounts.guests import ensure_learner
+from academy.accounts.submissions import idempotent, stores_nothing
 from academy.grading.lookup import exercise_of
 from academy.grading.service import judge_run, run_visible, visible_job
-from academy.learn.workbench import posts
+from academy.learn.workbench import refusals
 from academy.learn.workbench.context import exercise_lesson_or_404
 from academy.learn.workbench.drafts import draft_state, visitors_draft
+from academy.learn.workbench.forms import editor_form_or_400
 from academy.learn.workbench.results import Result, respond
 from academy.progress.checks import check_attempt
 from academy.progress.lives import NoLivesError
 from academy.sandbox.errors import SandboxUnavailableError
 from academy.sandbox.shared import shared_pool
+from academy.site.http import wants_json
+
+
+def _stale_check(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    """Without a script, the code has to come back in the reply."""
+    lesson = exercise_lesson_or_404(request, lesson_id)
+    if wants_json(request):
+        return refusals.session_changed(request)
+    return respond(request, lesson, Result("check", None, obstacle="session"))
 
 
 @require_POST
+@idempotent("The same key and code find the attempt that they made.", if_stale=_stale_check)
 def check(request: HttpRequest, lesson_id: str) -> HttpResponse:
     lesson = exercise_lesson_or_404(request, lesson_id)
-    if posts.owner_has_changed(request):
-        if request.accepts("text/html"):
-            return respond(request, lesson, Result("check", None, obstacle="session"))
-        return posts.session_changed()
-    if posts.too_fast(request, "check"):
-        return posts.slow_down()
-    source = posts.posted_source(request)
+    if refusals.too_fast(request, "check"):
+        return refusals.slow_down()
+    posted = editor_form_or_400(request).cleaned_data
     try:
         outcome = check_attempt(
             ensure_learner(request),
             lesson,
-            source,
+            posted["source"],
             language=get_language(),
-            key=request.POST.get("key", ""),
-            ticket=posts.posted_ticket(request),
-            base_version=posts.posted_version(request),
+            key=posted["key"],
+            ticket=posted["ticket"],
+            base_version=posted["version"],
             now=timezone.now(),
         )
     except NoLivesError:
@@ -49,19 +57,21 @@ def check(request: HttpRequest, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
+@stores_nothing
 def run(request: HttpRequest, lesson_id: str) -> HttpResponse:
     """Judge the browser's transcripts, or run the visible scenarios for it. Neither records or earns anything."""
     lesson = exercise_lesson_or_404(request, lesson_id)
-    if posts.too_fast(request, "run"):
-        return posts.slow_down()
+    if refusals.too_fast(request, "run"):
+        return refusals.slow_down()
     if (exercise := exercise_of(lesson)) is None:
-        return broken_exercise()
-    source = posts.posted_source(request)
+        return refusals.broken_exercise()
+    form = editor_form_or_400(request)
+    source = form.cleaned_data["source"]
     # Transcripts of an earlier version's scenarios would be judged by the wrong rules.
     current = request.POST.get("digest") == exercise.files.digest
-    transcripts = posts.posted_transcripts(request, visible_job(exercise, source)) if current else None
+    transcripts = form.transcripts(visible_job(exercise, source)) if current else None
     if transcripts is None:
-        result = Result("run", run_visible(exercise, source, ticket=posts.posted_ticket(request)))
+        result = Result("run", run_visible(exercise, source, ticket=form.cleaned_data["ticket"]))
     else:
         result = Result("run", judge_run(exercise, source, transcripts), ran_on="browser")
     return respond(request, lesson, result, digest=exercise.files.digest)
@@ -71,7 +81,7 @@ def run(request: HttpRequest, lesson_id: str) -> HttpResponse:
 @require_GET
 def job(request: HttpRequest, lesson_id: str) -> HttpResponse:
     if (exercise := exercise_of(exercise_lesson_or_404(request, lesson_id))) is None:
-        return broken_exercise()
+        return refusals.broken_exercise()
     return JsonResponse({"job": visible_job(exercise).as_json(), "digest": exercise.files.digest})
 
 
@@ -84,7 +94,3 @@ def place_in_queue(request: HttpRequest) -> HttpResponse:
         place = None
     message = _("Waiting for a free sandbox: you are number %(place)d in the queue.") % {"place": place or 0}
     return JsonResponse({"place": place, "message": message if place else ""})
-
-
-def broken_exercise() -> HttpResponse:
-    return posts.refusal(_("This exercise has a fault of ours. Your code is kept: try again later."), status=503)

@@ -102,5 +102,6 @@ ACCOUNT_APPS = [
 ]
 ACCOUNT_MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
+    "academy.accounts.submissions.StaleTabMiddleware",
     "academy.accounts.middleware.LearnerMiddleware",
 ]

@@ -1,6 +1,6 @@
 // The playground. The page holds the session, which is the code and the lines sent to it, and the server holds nothing.
 import { Activity, notice } from "../workbench/activity.js";
-import { Desk } from "../workbench/desk.js";
+import { EditorPanel } from "../workbench/editor-panel.js";
 import { request } from "../workbench/http.js";
 
 const root = document.getElementById("playground");
@@ -8,7 +8,7 @@ const offers = root.querySelector("[data-offers]");
 const results = document.getElementById("results");
 const traffic = results.querySelector("[data-results]");
 const activity = new Activity(root);
-const desk = new Desk(root, { onSubmit: () => press(start) });
+const editor = new EditorPanel(root, { onSubmit: () => press(start) });
 
 // Null while no server is running.
 let session = null;
@@ -20,14 +20,14 @@ async function takeTurn(current, call, signal) {
     (more) => post(root.dataset.turnUrl, more),
     signal,
   );
-  desk.mark(current.source, reply);
+  editor.mark(current.source, reply);
   results.dataset.ranOn = reply.ranOn;
   return reply;
 }
 
 async function start(signal) {
   const [entropy] = crypto.getRandomValues(new Uint32Array(1));
-  const fresh = { source: desk.text(), history: [], entropy, epoch: Math.floor(Date.now() / 1000) };
+  const fresh = { source: editor.text(), history: [], entropy, epoch: Math.floor(Date.now() / 1000) };
   const reply = await takeTurn(fresh, {}, signal);
   session = reply.alive ? fresh : null;
   if (session) root.querySelector("[data-restart]").hidden = false;
@@ -39,7 +39,7 @@ async function start(signal) {
 }
 
 async function call(fields, signal) {
-  if (session?.source !== desk.text()) {
+  if (session?.source !== editor.text()) {
     const changed = session !== null;
     await start(signal);
     if (!session) return;
@@ -52,7 +52,7 @@ async function call(fields, signal) {
 
 async function press(action) {
   if (activity.busy) return;
-  if (desk.tooLarge) return report(activity.words.tooLarge);
+  if (editor.tooLarge) return report(activity.words.tooLarge);
   traffic.ariaBusy = "true";
   try {
     await activity.during(activity.words.running, action);
@@ -108,4 +108,4 @@ document.getElementById("raw-example").addEventListener("change", ({ target }) =
   document.getElementById("raw-line").value = target.value;
 });
 
-window.academyWorkbench = { source: () => desk.text() };
+window.academyWorkbench = { source: () => editor.text() };

@@ -17,8 +17,8 @@ function showFailure(status, detail = "") {
 
 /** Fire the events that a reply to `fetch` names, as htmx does for its own. */
 function announce(response) {
-  const names = Object.keys(JSON.parse(response.headers.get("HX-Trigger") ?? "{}"));
-  for (const name of names) document.dispatchEvent(new Event(name));
+  const events = Object.entries(JSON.parse(response.headers.get("HX-Trigger") ?? "{}"));
+  for (const [name, detail] of events) document.dispatchEvent(new CustomEvent(name, { detail }));
 }
 
 function toggleTheme() {
@@ -86,7 +86,11 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 for (const name of ["htmx:sendError", "htmx:timeout"]) document.addEventListener(name, () => showFailure(0));
 
 // The server says so when a reader's first write has made them a guest.
-document.addEventListener("academy:guest", () => document.getElementById("guest-banner")?.removeAttribute("hidden"));
+document.addEventListener("academy:guest", ({ detail }) => {
+  document.getElementById("guest-banner")?.removeAttribute("hidden");
+  // From here on the page is theirs, and its forms must not act for whoever comes next.
+  for (const field of document.querySelectorAll("input[name=learner]")) field.value = detail.key;
+});
 
 // Static files have hashed names, so other modules reach these through the window instead of an import.
 window.academy = { announce, csrfToken, showFailure };

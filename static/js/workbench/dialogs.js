@@ -2,18 +2,18 @@
 import { createComparison } from "../../vendor/editor.js";
 import { request } from "./http.js";
 
-export function listenForDialogs(root, { desk, reopen, fail }) {
+export function listenForDialogs(root, { editor, reopen, fail }) {
   const dialog = root.querySelector(".workbench-dialog");
   let comparison = null;
 
   async function open({ dataset }) {
-    const html = await request(dataset.dialog, "post" in dataset ? { owner: desk.draft.owner } : null);
+    const html = await request(dataset.dialog, "post" in dataset ? { owner: editor.draft.owner } : null);
     comparison?.destroy();
     dialog.innerHTML = html;
     if (dialog.open) dialog.querySelector("button").focus();
     else dialog.showModal();
     const view = dialog.querySelector("[data-solution]");
-    comparison = view && createComparison(view, desk.text(), view.dataset.solution, { label: view.dataset.label });
+    comparison = view && createComparison(view, editor.text(), view.dataset.solution, { label: view.dataset.label });
   }
 
   root.addEventListener("click", async ({ target }) => {

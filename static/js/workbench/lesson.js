@@ -1,7 +1,7 @@
 // The workbench of a lesson: Run, Check and their results.
 import { createViewer } from "../../vendor/editor.js";
 import { Activity, notice } from "./activity.js";
-import { Desk } from "./desk.js";
+import { EditorPanel } from "./editor-panel.js";
 import { listenForDialogs } from "./dialogs.js";
 import { randomId, request } from "./http.js";
 
@@ -11,7 +11,7 @@ const runButton = form.querySelector("[data-run]");
 const results = document.getElementById("results");
 const body = results.querySelector("[data-results]");
 const activity = new Activity(root);
-const desk = new Desk(root, { onSubmit: ({ shift }) => press(shift ? "check" : "run") });
+const editor = new EditorPanel(root, { onSubmit: ({ shift }) => press(shift ? "check" : "run") });
 
 // The visible scenarios, and the version of the exercise that they come from.
 let scenarios = null;
@@ -33,7 +33,7 @@ async function run(source, signal) {
 
 async function check() {
   const send = (fields) => activity.queued((ticket) => request(form.action, { ...fields, key: checkKey, ticket }));
-  const reply = await desk.draft.submit(send);
+  const reply = await editor.draft.submit(send);
   checkKey = randomId();
   if (reply.status === "passed") retireStakes();
   return reply;
@@ -41,8 +41,8 @@ async function check() {
 
 async function press(mode) {
   if (activity.busy) return;
-  if (desk.tooLarge) return showMessage(activity.words.tooLarge, "failed");
-  const source = desk.text();
+  if (editor.tooLarge) return showMessage(activity.words.tooLarge, "failed");
+  const source = editor.text();
   results.dataset.verdict = "pending";
   delete results.dataset.ranOn;
   body.ariaBusy = "true";
@@ -74,7 +74,7 @@ function show(reply, source) {
     if (opened.includes(scenario.dataset.scenario))
       scenario.open = scenario.querySelector(".wire-raw")?.toggleAttribute("open");
   }
-  desk.mark(source, reply);
+  editor.mark(source, reply);
   results.dataset.ranOn = reply.ranOn;
   const cause = body.querySelector(".verdict-fault, [open] .scenario-message");
   conclude(reply.status, `${body.querySelector("[data-announce]").textContent} ${cause?.textContent ?? ""}`);
@@ -98,7 +98,7 @@ function retireStakes() {
 }
 
 function reopen(reply) {
-  desk.replace(reply.source);
+  editor.replace(reply.source);
   show(reply, reply.source);
 }
 
@@ -127,8 +127,8 @@ const brief = root.querySelector(".workbench-brief");
 new ResizeObserver(() => brief.style.setProperty("--brief-height", `${brief.offsetHeight}px`)).observe(brief);
 
 listenForDialogs(root, {
-  desk,
+  editor,
   reopen,
   fail: (error) => window.academy.showFailure(error.status, activity.explain(error)),
 });
-window.academyWorkbench = { source: () => desk.text() };
+window.academyWorkbench = { source: () => editor.text() };

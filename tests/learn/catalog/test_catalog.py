@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from academy.grading.wire import exchanges, request_line
 from academy.learn.catalog import showcase
-from academy.learn.catalog.excerpts import excerpt
+from academy.learn.catalog.search import excerpt
 from academy.progress.models import Completion
 from academy.sandbox.jobs import Job, Plan, Send
 

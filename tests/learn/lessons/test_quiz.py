@@ -86,13 +86,17 @@ def test_half_of_several_says_that_there_is_more(client):
 
 
 def test_the_page_is_the_same_whichever_option_is_right(client, lessons_dir):
+    def page():
+        # Django masks the CSRF token anew for each page.
+        return re.sub(r'csrfmiddlewaretoken" value="\w+', "", client.get("/en/courses/basics/hello/").text)
+
     path = lessons_dir / "basics/01-hello/en.md"
     path.write_text(path.read_text().replace("No browser takes part.", "SECRET-REASON"))
-    before = client.get("/en/courses/basics/hello/").text
+    before = page()
     path.write_text(
         path.read_text().replace("[x] The server", "[ ] The server").replace("[ ] The user", "[x] The user")
     )
-    assert client.get("/en/courses/basics/hello/").text == before
+    assert page() == before
     assert "The user" in before
     assert "SECRET-REASON" not in before
 

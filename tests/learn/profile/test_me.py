@@ -6,7 +6,7 @@ import time_machine
 
 from academy.accounts.models import User
 from academy.content.library import current_library
-from academy.learn.profile.calendar import WEEKS, calendar_weeks
+from academy.learn.profile.overview import WEEKS, calendar_weeks
 from academy.progress.models import Completion
 from academy.progress.streaks import ActiveDay
 from tests.progress.support import LAB, NOON, at, fail, lock_course, submit

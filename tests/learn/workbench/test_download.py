@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 import pytest
 
-from academy.learn.workbench.portable import seeded, with_guarded_run
+from academy.learn.workbench.download import seeded, with_guarded_run
 from tests.learn.workbench.support import files_of
 
 GUARDED = 'if __name__ == "__main__":\n    mcp.run()\n'
@@ -31,6 +31,7 @@ def download(client, path, source):
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
 def test_the_sdks_client_can_call_a_download_over_stdio(client, tmp_path):
     download(client, "/en/workbench/withdraw/download/", files_of("withdraw").solution).extractall(tmp_path)
 

@@ -8,7 +8,7 @@ from academy.grading.jsonish import as_list, as_object, dump, parse
 from academy.grading.verdict import Exchange
 
 LISTINGS = ("tools/list", "resources/list", "resources/templates/list", "prompts/list")
-_MOST_OFFERS = 100
+_MOST_LISTED = 100
 _MOST_FIELDS = 50
 
 
@@ -26,7 +26,7 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Offer:
+class Listed:
     kind: Literal["tool", "resource", "template", "prompt"]
     # A name, or a resource's URI.
     name: str
@@ -34,25 +34,25 @@ class Offer:
     fields: tuple[Field, ...] = ()
 
 
-def offers_in(listings: Iterable[Exchange]) -> tuple[Offer, ...]:
+def listed_in(listings: Iterable[Exchange]) -> tuple[Listed, ...]:
     results = (as_object(as_object(parse(exchange.received or "")).get("result")) for exchange in listings)
-    return tuple(offer for result in results for offer in _offers(result))[:_MOST_OFFERS]
+    return tuple(item for result in results for item in _listed(result))[:_MOST_LISTED]
 
 
-def _offers(result: dict[str, Any]) -> Iterator[Offer]:
+def _listed(result: dict[str, Any]) -> Iterator[Listed]:
     def listed(key: str, name: str) -> Iterator[tuple[str, str, dict[str, Any]]]:
         for item in map(as_object, as_list(result.get(key))):
             yield _text(item.get(name)), _text(item.get("description")), item
 
     for name, description, tool in listed("tools", "name"):
-        yield Offer("tool", name, description, _tool_fields(as_object(tool.get("inputSchema"))))
+        yield Listed("tool", name, description, _tool_fields(as_object(tool.get("inputSchema"))))
     for uri, description, _ in listed("resources", "uri"):
-        yield Offer("resource", uri, description)
+        yield Listed("resource", uri, description)
     for uri, description, _ in listed("resourceTemplates", "uriTemplate"):
-        yield Offer("template", uri, description)
+        yield Listed("template", uri, description)
     for name, description, prompt in listed("prompts", "name"):
         arguments = map(as_object, as_list(prompt.get("arguments"))[:_MOST_FIELDS])
-        yield Offer("prompt", name, description, tuple(map(_prompt_field, arguments)))
+        yield Listed("prompt", name, description, tuple(map(_prompt_field, arguments)))
 
 
 def _prompt_field(argument: dict[str, Any]) -> Field:

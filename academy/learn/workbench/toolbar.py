@@ -11,15 +11,21 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from academy.accounts.models import User
+from academy.accounts.submissions import idempotent, stores_nothing
 from academy.grading.lookup import exercise_of
-from academy.learn.profile.snapshot import snapshot_for
-from academy.learn.workbench import posts
-from academy.learn.workbench.archive import archive_response
+from academy.learn.workbench import refusals
 from academy.learn.workbench.context import exercise_lesson_or_404
+from academy.learn.workbench.download import archive_response
+from academy.learn.workbench.forms import editor_form_or_400
 from academy.learn.workbench.results import Result, respond
-from academy.learn.workbench.views import broken_exercise
-from academy.progress.attempts import attempts_at
-from academy.progress.hints import FAILURES_BEFORE_SOLUTION, SolutionLockedError, reveal_solution
+from academy.progress.attempts import attempts_at, has_passed
+from academy.progress.hints import (
+    FAILURES_BEFORE_SOLUTION,
+    SolutionLockedError,
+    may_see_solution,
+    reveal_solution,
+    solution_revealed,
+)
 from academy.progress.models import Attempt
 from academy.progress.rewards import XP, Reason
 
@@ -44,20 +50,19 @@ def attempt(request: HttpRequest, lesson_id: str, attempt_id: int) -> HttpRespon
 
 @never_cache
 @require_http_methods(["GET", "POST"])
+@idempotent("A solution is revealed once.", if_stale=refusals.session_changed)
 def solution(request: HttpRequest, lesson_id: str) -> HttpResponse:
     """A GET shows the solution only where that is free. A POST agrees to what it costs."""
     lesson = exercise_lesson_or_404(request, lesson_id)
-    if request.method == "POST" and isinstance(request.user, User):
-        if posts.owner_has_changed(request):
-            return posts.session_changed()
+    user = request.user if isinstance(request.user, User) else None
+    if user and request.method == "POST":
         with suppress(SolutionLockedError):  # The reply says what would unlock it.
-            reveal_solution(request.user, lesson, now=timezone.now())
-    snapshot = snapshot_for(request, lesson)
-    earned = snapshot.passed or snapshot.solution_revealed
+            reveal_solution(user, lesson, now=timezone.now())
+    earned = user and (has_passed(user, lesson.id) or solution_revealed(user, lesson))
     context = {
         "lesson": lesson,
         "solution": lesson.exercise.solution if lesson.exercise and earned else None,
-        "may_reveal": snapshot.may_see_solution,
+        "may_reveal": user and may_see_solution(user, lesson),
         "cost": XP[Reason.UNAIDED],
         "failures_needed": FAILURES_BEFORE_SOLUTION,
     }
@@ -65,13 +70,15 @@ def solution(request: HttpRequest, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
+@stores_nothing
 def download(request: HttpRequest, lesson_id: str) -> HttpResponse:
     lesson = exercise_lesson_or_404(request, lesson_id)
     if (exercise := exercise_of(lesson)) is None:
-        return broken_exercise()
+        return refusals.broken_exercise()
     if exercise.role != "server":
         raise Http404
-    return archive_response(lesson.id, posts.posted_source(request), exercise.example_files, exercise.example_seed)
+    source = editor_form_or_400(request).cleaned_data["source"]
+    return archive_response(lesson.id, source, exercise.example_files, exercise.example_seed)
 
 
 def _own_attempts(request: HttpRequest, lesson_id: str) -> QuerySet[Attempt]:

@@ -16,14 +16,14 @@ from academy.grading.lookup import exercise_of
 from academy.grading.wire import LEGACY_REVISION, brief, message_line, request_line, summarise
 from academy.learn.lookup import lesson_or_404
 from academy.learn.workbench.drafts import PLAYGROUND_DRAFT, sample_draft_name
-from academy.learn.workbench.posts import is_small_number
+from academy.learn.workbench.forms import is_small_number
 
 
 @dataclass(frozen=True)
-class Opening:
+class Starter:
     # A sample has a draft of its own, so opening one loses nothing.
     draft_name: str
-    starter: str
+    source: str
     lesson: Lesson | None = None
     requests: tuple[str, ...] = ()
     support: Mapping[str, str] = field(default_factory=dict)
@@ -46,9 +46,9 @@ class Opening:
         ]
 
 
-def opening_or_404(request: HttpRequest) -> Opening:
+def starter_or_404(request: HttpRequest) -> Starter:
     if "lesson" not in request.GET:
-        return Opening(PLAYGROUND_DRAFT, render_to_string("learn/playground/starter.txt").lstrip())
+        return Starter(PLAYGROUND_DRAFT, render_to_string("learn/playground/starter.txt").lstrip())
     lesson, index = lesson_or_404(request, request.GET["lesson"]), request.GET.get("sample", "0")
     samples = lesson.page(get_language()).samples
     if not is_small_number(index) or int(index) >= len(samples):
@@ -56,7 +56,7 @@ def opening_or_404(request: HttpRequest) -> Opening:
     sample = samples[int(index)]
     # A sample may import the modules that its lesson's exercise supplies.
     exercise = exercise_of(lesson) if _may_practise(request, lesson) else None
-    return Opening(
+    return Starter(
         sample_draft_name(lesson.id, int(index)),
         sample.code,
         lesson,

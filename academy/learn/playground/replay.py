@@ -7,7 +7,7 @@ from academy.grading.faults import fault_in, stopping_fault
 from academy.grading.jsonish import as_object, parse
 from academy.grading.verdict import Exchange, Fault
 from academy.grading.wire import exchanges, request_line
-from academy.learn.playground.offers import LISTINGS, Offer, offers_in
+from academy.learn.playground.listings import LISTINGS, Listed, listed_in
 from academy.sandbox.jobs import Job, Plan, Send
 from academy.sandbox.transcripts import Event, Transcript
 
@@ -51,7 +51,7 @@ class Turn:
     alive: bool = False
     # The file ran to its end and made no server, as a script does.
     script: bool = False
-    offers: tuple[Offer, ...] = ()
+    listed: tuple[Listed, ...] = ()
 
 
 def job_for(session: Session, line: str | None) -> Job:
@@ -76,7 +76,7 @@ def read_turn(session: Session, line: str | None, transcript: Transcript) -> Tur
         fault=None if script else fault,
         alive=stopped is None,
         script=script,
-        offers=offers_in(new) if line is None else (),
+        listed=listed_in(new) if line is None else (),
     )
 
 

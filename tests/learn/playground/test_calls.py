@@ -5,8 +5,8 @@ import pytest
 
 from academy.accounts.models import User
 from academy.grading.verdict import Exchange
-from academy.learn.playground.offers import Field, offers_in
-from academy.learn.playground.turns import MAX_HISTORY
+from academy.learn.playground.listings import Field, listed_in
+from academy.learn.playground.replay import MAX_HISTORY
 from academy.sandbox.errors import SandboxBusyError
 from tests.learn.workbench.support import post
 
@@ -171,7 +171,7 @@ def test_a_schema_becomes_fields_whatever_else_the_listing_holds():
     schema = {"properties": properties, "required": ["colour"], "$defs": definitions}
     listing = json.dumps({"result": {"tools": [{"name": "paint", "inputSchema": schema}, 3], "prompts": "none"}})
 
-    paint, _ = offers_in([Exchange("", listing, "success"), Exchange("", None, "no_reply")])
+    paint, _ = listed_in([Exchange("", listing, "success"), Exchange("", None, "no_reply")])
 
     assert paint.fields == (
         Field("size", "number", False, "integer", default="null"),

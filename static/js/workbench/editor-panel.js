@@ -16,7 +16,7 @@ function plainEditor(textarea, { onChange }) {
   };
 }
 
-export class Desk {
+export class EditorPanel {
   #root;
   #textarea;
   #editor;
