@@ -9,7 +9,7 @@ from pathlib import Path
 
 import django
 from django.core.management import get_commands, load_command_class
-from django.template.backends.django import get_installed_libraries
+from django.template import Engine
 from django.urls import URLPattern, URLResolver, get_resolver
 
 import academy
@@ -49,7 +49,7 @@ def _settings() -> Iterator[str]:
 
 
 def _template_tags() -> Iterator[str]:
-    for name, path in get_installed_libraries().items():
+    for name, path in Engine.get_default().libraries.items():
         if path.startswith("academy."):
             library = importlib.import_module(path).register
             yield from (f"tag {name} {tag}" for tag in [*library.tags, *library.filters])
