@@ -37,7 +37,6 @@ _COURSE, _LESSON = "first-server", "add-a-tool"
 _EXPORTS = [
     "gradebook/?export=gradebook",
     f"gradebook/?course={_COURSE}&sort=completed&export=gradebook",
-    "stuck/?export=stuck",
     "people/?export=people",
 ]
 

@@ -6,8 +6,9 @@ can make an earlier Check the first pass, while the XP that a later one paid kee
 
 from collections import Counter
 from datetime import UTC, date
+from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, TruncDate
 
 from academy.progress.models import Attempt, XpAward
@@ -16,26 +17,26 @@ from academy.reports.scope import Period, Scope
 
 def completion_day() -> Coalesce:
     """An annotation for a queryset of Completions."""
-    days = (Subquery(_same_lesson(rows).values("day")[:1]) for rows in (_finishes(), _first_passes()))
-    return Coalesce(*days, TruncDate("created_at", tzinfo=UTC))
+    return Coalesce(_day_among(_finishes()), _day_among(_first_passes()), TruncDate("created_at", tzinfo=UTC))
 
 
 def completions_by_day(scope: Scope, period: Period) -> Counter[date]:
-    # A lesson that gained an exercise is completed once. The first test spares most passes the second.
-    finished_before = Q(Q(lesson_id__in=_finishes().values("lesson_id")), Exists(_same_lesson(_finishes())))
     counts: Counter[date] = Counter()
-    for rows in (_finishes(), _first_passes().exclude(finished_before)):
-        counts.update(dict(scope.work(rows.filter(day__range=period)).values_list("day").annotate(Count("pk"))))
+    for rows in (_finishes(), _first_passes()):
+        counts.update(dict(scope.work(rows.filter(day__range=period)).values_list("day").annotate(count=Count("*"))))
+    # A lesson that gained an exercise was completed before that was passed.
+    finished = scope.work(_finishes()).annotate(passed_on=_day_among(_first_passes()))
+    counts.subtract(finished.filter(passed_on__range=period).values_list("passed_on", flat=True))
     return counts
 
 
-def _finishes() -> QuerySet[XpAward]:
+def _finishes() -> QuerySet[Any]:
     return XpAward.objects.filter(reason=XpAward.Reason.LESSON)
 
 
-def _first_passes() -> QuerySet[Attempt]:
+def _first_passes() -> QuerySet[Any]:
     return Attempt.objects.filter(passed=True, practice=False)
 
 
-def _same_lesson(rows: QuerySet[XpAward] | QuerySet[Attempt]) -> QuerySet[XpAward] | QuerySet[Attempt]:
-    return rows.filter(user=OuterRef("user"), lesson_id=OuterRef("lesson_id"))
+def _day_among(rows: QuerySet[Any]) -> Subquery:
+    return Subquery(rows.filter(user=OuterRef("user"), lesson_id=OuterRef("lesson_id")).values("day")[:1])
