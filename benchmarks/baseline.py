@@ -11,11 +11,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import django
+import psutil
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "academy.site.settings")
 django.setup()
@@ -28,6 +29,7 @@ from academy.grading.service import check  # noqa: E402
 from academy.grading.wire import request_line  # noqa: E402
 from academy.sandbox.pool import Pool  # noqa: E402
 from academy.sandbox.runtime import ensure_runtime  # noqa: E402
+from scripts.lib.nodes import Node  # noqa: E402
 
 LAB = "transfer-credits"
 _TRANSFERS = (("Bru", 50), ("nobody", 50), ("Bru", -10), ("Bru", 999))
@@ -38,10 +40,10 @@ class Lab:
     exercise: Exercise
 
     @classmethod
-    def load(cls) -> "Lab":
-        lesson = current_library().lesson(LAB)
+    def load(cls, lesson_id: str = LAB) -> "Lab":
+        lesson = current_library().lesson(lesson_id)
         if lesson is None or lesson.exercise is None:
-            sys.exit(f"The lesson {LAB} was not found in {settings.LESSONS_DIR}.")
+            sys.exit(f"The lesson {lesson_id} was not found in {settings.LESSONS_DIR}.")
         return cls(load_exercise(lesson.exercise))
 
     def check(self, pool: Pool, *, right: bool = True) -> None:
@@ -62,12 +64,40 @@ class Lab:
             yield lambda: _run_natively(folder)
 
 
+def exercises() -> list[Exercise]:
+    return [load_exercise(lesson.exercise) for lesson in current_library().lessons if lesson.exercise]
+
+
+def solution_of(lesson_id: str) -> str:
+    return Lab.load(lesson_id).exercise.files.solution
+
+
 @contextmanager
 def warm_pool() -> Iterator[Pool]:
-    with Pool(ensure_runtime(settings.CACHE_DIR, print), settings.SANDBOX_POOL_SIZE) as pool:
-        if not pool.wait_until_warm():
+    with Pool(
+        ensure_runtime(settings.CACHE_DIR, print), settings.SANDBOX_POOL_SIZE, fork=settings.SANDBOX_FORK
+    ) as pool:
+        if not pool.executor.wait_until_forking() and not pool.wait_until_warm():
             sys.exit("The sandbox did not start.")
         yield pool
+
+
+def cpu_seconds_of(node: Node) -> float:
+    """What a server and all its processes have used, those that have ended included."""
+    seconds = 0.0
+    for process in (psutil.Process(node.process.pid), *node.family()):
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
+
+
+def wait_until_idle(node: Node) -> None:
+    """Wait out what a server does in the background, such as warming a template or replacing a sandbox."""
+    while True:
+        before = cpu_seconds_of(node)
+        time.sleep(0.5)
+        if abs(cpu_seconds_of(node) - before) < 0.025:
+            return
 
 
 def seconds_of(action: Callable[[], object]) -> float:

@@ -1,4 +1,4 @@
-"""A warm Check of the lab, hidden variants included, against the baseline. The target is 5 times as fast.
+"""A warm Check of the lab, hidden variants included, against the baseline. The target is 6 times as fast.
 
 python -m benchmarks.check [--rounds N]
 """
@@ -24,7 +24,7 @@ def main() -> None:
     check, baseline = statistics.median(checks), statistics.median(baselines)
     print(f"Baseline    {1000 * baseline:6.0f} ms (median of {rounds})")
     print(f"Warm Check  {1000 * check:6.0f} ms")
-    print(f"A Check is {baseline / check:.1f} times as fast. The target is 5.")
+    print(f"A Check is {baseline / check:.1f} times as fast. The target is 6.")
 
 
 if __name__ == "__main__":

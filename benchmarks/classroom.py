@@ -5,6 +5,8 @@
 Each learner arrives within the first fifth of the run, and starts on one of the first three exercises. They read the
 lesson, answer its questions, type, Check the starter, type again and Check the solution, pausing 5 to 25 seconds
 before each step. One in ten signs up after their first answer. The server is started here, on loopback.
+
+Nobody should be told "busy", and the median Check should take at most 3 times as long as on the idle server.
 """
 
 import argparse
@@ -26,11 +28,13 @@ import requests
 
 from academy.content.library import load_library
 from academy.content.records import Lesson
+from benchmarks.baseline import seconds_of, wait_until_idle
 from scripts.lib import services
 from scripts.lib.nodes import ROOT, serving, site_environment
 from scripts.lib.visitors import Visitor, questions_in
 
 _Step = tuple[str, Callable[[], object]]
+_LESSONS_REACHED = 5
 
 
 @dataclass
@@ -64,6 +68,16 @@ class Learner:
             if time.monotonic() + pause > deadline:
                 break
             time.sleep(pause)
+        return self.record
+
+    def check_alone(self) -> Record:
+        """Check the starter and the solution of each lesson that the class will mostly be on."""
+        for lesson in self._lessons[:_LESSONS_REACHED]:
+            assert lesson.exercise
+            for source, verdict in ((lesson.exercise.starter, "failed"), (lesson.exercise.solution, "passed")):
+                self._type(lesson, source)
+                time.sleep(0.2)
+                self.record.seconds["lone check"].append(seconds_of(partial(self._check, lesson, source, verdict)))
         return self.record
 
     def lost_drafts(self) -> int:
@@ -111,9 +125,14 @@ def _stored(table: str, database_url: str, data_dir: Path) -> int:
 
 def _report(records: list[Record], lost: int) -> bool:
     print(f"{'':10}{'requests':>9}{'median ms':>11}{'95% ms':>9}{'worst ms':>10}")
-    for kind in ("page", "answer", "draft", "check", "sign-up"):
+    for kind in ("page", "answer", "draft", "check", "lone check", "sign-up"):
         if ms := sorted(1000 * seconds for record in records for seconds in record.seconds[kind]):
             print(f"{kind:10}{len(ms):9}{statistics.median(ms):11.0f}{ms[len(ms) * 95 // 100]:9.0f}{ms[-1]:10.0f}")
+    busy, lone = (
+        statistics.median(seconds for record in records for seconds in record.seconds[kind])
+        for kind in ("check", "lone check")
+    )
+    print(f"The median Check takes {busy / lone:.1f} times a lone one. The target is 3.")
     faults = sum((record.faults for record in records), Counter[str]())
     print(f"Lost or doubled writes: {lost}. Faults (an HTTP error would be named here): {dict(faults) or 'none'}.\n")
     return not lost and not faults
@@ -128,9 +147,11 @@ def run(database: str, *, learners: int, seconds: float, pace: float) -> bool:
             urls["DATABASE_URL"] = stack.enter_context(services.postgresql(durable=True))
             urls["REDIS_URL"] = stack.enter_context(services.redis())
         node = stack.enter_context(serving(site_environment(scratch, **urls), scratch / "log"))
+        wait_until_idle(node)
+        records = [Learner(3 * (learners + number), node.url, lessons).check_alone() for number in range(2)]
         classroom = [Learner(number, node.url, lessons) for number in range(learners)]
         with ThreadPoolExecutor(learners) as threads:
-            records = list(threads.map(lambda learner: learner.study(seconds=seconds, pace=pace), classroom))
+            records += threads.map(lambda learner: learner.study(seconds=seconds, pace=pace), classroom)
 
         writes = sum((record.writes for record in records), Counter[str]())
         lost = sum(

@@ -2,7 +2,8 @@
 
     python -m benchmarks.clicks [--rounds N]
 
-Run should be 4 times as fast as the baseline and Check 3 times. The page should weigh under 250 KB.
+Each round opens the page afresh and presses each button five times, starting as soon as Run is ready. Run should be 5
+times as fast as the baseline and Check 6 times. The page should weigh under 250 KB.
 """
 
 import argparse
@@ -15,10 +16,10 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from benchmarks.baseline import LAB, Lab, seconds_of
+from benchmarks.baseline import LAB, Lab, seconds_of, wait_until_idle
 from scripts.lib.nodes import serving, site_environment
 
-_TARGETS = {"Run": (4, "browser"), "Check": (3, "server")}
+_TARGETS = {"Run": (5, "browser"), "Check": (6, "server")}
 _SECONDS_BETWEEN_PRESSES = 1
 # Timed inside the page, from the click to the frame after the one that shows the verdict.
 _START_TIMING = """() => {
@@ -68,26 +69,28 @@ def main() -> None:
     ):
         executable = os.environ.get("CHROMIUM") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
-        page = browser.new_page()
-        page.goto(f"{node.url}/en/l/{LAB}/")
-        expect(page.locator("#workbench")).to_have_attribute("data-runtime", "ready", timeout=120_000)
-        weight = page.evaluate(_BYTES_BEFORE_THE_RUNTIME)
-        page.locator("form.editor .cm-content").press("ControlOrMeta+a")
-        page.keyboard.insert_text(lab.exercise.files.solution)
         # In turns, so that a change in the machine's load falls on all three.
         for _ in range(rounds):
-            for name in _TARGETS:
-                seconds[name] += _presses(page, name, 5)
-            # The pool is still replacing the last Check's process, which would slow the baseline down.
-            time.sleep(2)
+            wait_until_idle(node)
+            with browser.new_context() as context:
+                page = context.new_page()
+                page.goto(f"{node.url}/en/l/{LAB}/")
+                expect(page.locator("#workbench")).to_have_attribute("data-runtime", "ready", timeout=120_000)
+                weight = page.evaluate(_BYTES_BEFORE_THE_RUNTIME)
+                page.locator("form.editor .cm-content").press("ControlOrMeta+a")
+                page.keyboard.insert_text(lab.exercise.files.solution)
+                for name in _TARGETS:
+                    seconds[name] += _presses(page, name, 5)
+            wait_until_idle(node)
             seconds["Baseline"] += [seconds_of(run_natively) for _ in range(5)]
 
     baseline = statistics.median(seconds["Baseline"])
     print(f"Baseline {1000 * baseline:6.0f} ms (median of {5 * rounds})")
     for name, (target, _) in _TARGETS.items():
-        median, first = statistics.median(seconds[name]), seconds[name][0]
-        ratio = f"{baseline / median:.1f} times as fast (target {target})"
-        print(f"{name:8} {1000 * median:6.0f} ms, {ratio}; the first press took {1000 * first:.0f} ms")
+        median, mean = statistics.median(seconds[name]), statistics.mean(seconds[name])
+        ratios = f"{baseline / median:.1f} times as fast, or {baseline / mean:.1f} by the mean (target {target})"
+        presses = ", ".join(f"{1000 * statistics.median(seconds[name][press::5]):.0f}" for press in range(5))
+        print(f"{name:8} {1000 * median:6.0f} ms, {ratios}. Press by press: {presses}")
     print(f"Page     {weight / 1000:6.0f} KB transferred before the runtime (target 250)")
 
 
