@@ -104,4 +104,5 @@ ACCOUNT_MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "academy.accounts.submissions.StaleTabMiddleware",
     "academy.accounts.middleware.LearnerMiddleware",
+    "academy.accounts.senders.name_the_sender",
 ]
