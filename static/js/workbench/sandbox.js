@@ -5,6 +5,8 @@ import { request } from "./http.js";
 const FIRST_PLAN_MS = 60_000;
 const WARM_UP_ROUNDS = 12;
 const WARM_UP_MS = 5000;
+// A module with one empty struct type. It is valid only with WebAssembly's garbage collection, which Python needs.
+const NEEDS_GC = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 3, 1, 95, 0);
 
 export class BrowserSandbox {
   /** "idle", "loading", "ready" or "failed". */
@@ -42,7 +44,7 @@ export class BrowserSandbox {
     this.#needed = false;
   }
 
-  /** Resolves to the job's events, or to null if it could not begin. Aborting kills the worker and rejects. */
+  /** Resolves to the job's events, or to null if the server should run it. Aborting kills the worker and rejects. */
   run(job, signal) {
     signal.throwIfAborted();
     return new Promise((resolve, reject) => {
@@ -54,7 +56,9 @@ export class BrowserSandbox {
         this.#worker.onmessage = this.#worker.onerror = null;
         if (!reusable) this.#replace();
       };
-      const finish = (reusable) => (end(reusable), resolve(events.length ? events : null));
+      // A browser's stack can overflow before Python's limit. The server's is deeper, and so names the faulty line.
+      const crashed = () => events.some(({ kind, text }) => kind === "end" && text === "crashed");
+      const finish = (reusable) => (end(reusable), resolve(events.length && !crashed() ? events : null));
       const abort = () => (end(false), reject(signal.reason));
       const allow = (milliseconds) => {
         clearTimeout(timer);
@@ -63,7 +67,7 @@ export class BrowserSandbox {
           milliseconds,
         );
       };
-      this.#worker.onerror = () => finish(false);
+      this.#worker.onerror = () => (end(false), resolve(null));
       this.#worker.onmessage = ({ data }) => {
         if (data.type !== "event") return finish(data.type === "done" && data.reusable);
         events.push(data.event);
@@ -76,6 +80,7 @@ export class BrowserSandbox {
   }
 
   async #start() {
+    if (!globalThis.WebAssembly?.validate(NEEDS_GC)) throw new Error("This browser cannot run Python.");
     this.#become("loading");
     this.#runtime ??= await request(this.#runtimeUrl);
     await new Promise((resolve, reject) => {

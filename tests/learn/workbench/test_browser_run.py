@@ -13,6 +13,14 @@ _READ_STATUS = """(path) => {
   try { request.send(); } catch { return "refused"; }
   return request.status;
 }"""
+# What the real worker posts in Firefox for a recursive __repr__.
+_AS_IN_FIREFOX = """postMessage({ type: "ready" });
+onmessage = ({ data }) => {
+  const crashes = data.source.includes("__repr__");
+  postMessage({ type: "event", event: { kind: "begin" } });
+  postMessage({ type: "event", event: { kind: "end", text: crashes ? "crashed" : "finished" } });
+  postMessage({ type: "done", reusable: !crashes });
+};"""
 
 
 @pytest.fixture
@@ -64,6 +72,31 @@ def test_without_the_runtime_run_uses_the_server_and_says_so(bench, page, pool):
 
     expect(bench.results).to_have_attribute("data-ran-on", "server")
     expect(page.get_by_text("so Run uses the server")).to_be_visible()
+
+
+def test_a_browser_without_wasm_gc_is_told_before_it_downloads_anything(bench, page):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.add_init_script("WebAssembly.validate = () => false")
+
+    bench.open(DIVIDE)
+
+    expect(page.get_by_text("so Run uses the server")).to_be_visible()
+    assert not [url for url in asked if "/runtime/" in url]
+
+
+def test_recursion_that_overflows_the_browsers_stack_is_run_on_the_server(bench, page, pool):
+    page.context.route(
+        "**/worker.mjs", lambda route: route.fulfill(body=_AS_IN_FIREFOX, content_type="text/javascript")
+    )
+    bench.open(DIVIDE).expect_runtime("ready")
+    bench.write("class Loop: __repr__ = lambda self: repr(self)\nprint(Loop())")
+
+    bench.press("Run", "failed")
+
+    expect(bench.results).to_have_attribute("data-ran-on", "server")
+    expect(bench.results).to_contain_text("too deep on line 1")
+    bench.expect_runtime("ready")
 
 
 def test_a_run_that_waits_for_python_says_so_and_can_be_stopped(bench, page):
