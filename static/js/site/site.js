@@ -77,7 +77,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     showFailure(status < 300 ? 401 : status, reason?.textContent);
   } else if (status >= 400 && !detail.shouldSwap) {
     const plain = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    showFailure(status, plain && status < 500 ? responseText : "");
+    showFailure(status, plain && (status < 500 || status === 503) ? responseText : "");
   } else {
     prompt.hidden = true;
   }

@@ -51,7 +51,8 @@ function endEarly(turn, message) {
 }
 
 async function showRefusal(response) {
-  const explained = response.status < 500 && response.headers.get("Content-Type")?.startsWith("text/plain");
+  const plain = response.headers.get("Content-Type")?.startsWith("text/plain");
+  const explained = plain && (response.status < 500 || response.status === 503);
   if (explained && response.status !== 403) error.textContent = await response.text();
   else window.academy.showFailure(response.status);
 }
