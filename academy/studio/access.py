@@ -22,9 +22,14 @@ from academy.authoring.lint.runner import Runner
 from academy.content.front_matter import is_id
 from academy.content.library import Library, current_library
 from academy.sandbox.shared import shared_pool
+from academy.site.http import wants_json
+from academy.site.ratelimit import allow
+from academy.studio.drafts import Seen
 from academy.studio.errors import StudioError
 from academy.studio.store import Signature
 from academy.studio.workspace import Kind, Subject
+
+WRITES_PER_MINUTE = 600
 
 _View = Callable[..., HttpResponse]
 
@@ -36,6 +41,8 @@ def studio_view(view: _View) -> _View:
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method == "POST" and not allow(f"studio:{request.user.pk}", limit=WRITES_PER_MINUTE, per_seconds=60):
+            return _refuse(request, _("That was too many changes at once. Wait a few seconds."), status=429)
         try:
             return view(request, *args, **kwargs)
         except StudioError as error:
@@ -45,9 +52,18 @@ def studio_view(view: _View) -> _View:
 
 
 def subject_or_404(kind: Kind, subject_id: str) -> Subject:
-    if is_id(subject_id) and (subject := Subject(current_library(), kind, subject_id)).exists():
-        return subject
+    """A lesson or course that exists, or that was withdrawn or discarded and has a history."""
+    if is_id(subject_id):
+        subject = Subject(current_library(), kind, subject_id)
+        if subject.exists() or subject.has_history():
+            return subject
     raise Http404
+
+
+def seen_by(request: HttpRequest) -> Seen:
+    """What the form's page knew of the draft. See `studio/_seen.html`."""
+    marks = request.POST.get("draft_seen")
+    return Seen(marks=None if marks is None else marks.split(), tab=request.POST.get("tab", "")[:32])
 
 
 def signature_for(request: HttpRequest) -> Signature:
@@ -61,22 +77,27 @@ def runner() -> Runner:
     return Runner(shared_pool, settings.CACHE_DIR)
 
 
-def wants_json(request: HttpRequest) -> bool:
-    return request.headers.get("Accept") == "application/json"
-
-
 def editor_url(subject: Subject, name: str = "") -> str:
     return reverse(f"studio_{subject.kind}", args=[subject.id]) + (f"?{urlencode({'file': name})}" if name else "")
 
 
-def _refuse(request: HttpRequest, message: str) -> HttpResponse:
+def history_url(subject: Subject) -> str:
+    return reverse("studio_history", args=[subject.kind, subject.id])
+
+
+def _refuse(request: HttpRequest, message: str, status: int = 422) -> HttpResponse:
     if wants_json(request):
-        return JsonResponse({"error": message}, status=422)
+        return JsonResponse({"error": message}, status=status)
     back = request.headers.get("Referer", "")
-    if request.method == "POST" and url_has_allowed_host_and_scheme(back, {request.get_host()}):
+    # Text that was typed comes back on a page of its own, since a redirect would lose it.
+    if (
+        request.method == "POST"
+        and "text" not in request.POST
+        and url_has_allowed_host_and_scheme(back, {request.get_host()})
+    ):
         messages.error(request, message)
         return redirect(back)
-    return render(request, "studio/refused.html", {"reason": message}, status=422)
+    return render(request, "studio/refused.html", {"reason": message, "text": request.POST.get("text")}, status=status)
 
 
 def obstacle_to_writing(library: Library) -> Obstacle | None:

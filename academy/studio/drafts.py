@@ -1,117 +1,161 @@
-"""Changes to a draft. None of them touches what learners see."""
+"""Changes to a draft. None of them touches what learners see.
 
-from collections.abc import Iterator
+Every change happens inside `editing`, which puts in the history whatever text the change would otherwise lose.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from academy.content.files import MAX_FILE_BYTES, normalize
 from academy.studio.errors import StudioError
 from academy.studio.filenames import is_writable, kind_of, require_room, require_writable
-from academy.studio.store import Change, Rival, Signature, fingerprint
-from academy.studio.workspace import Subject, Workspace, locked, text_of
+from academy.studio.store import Change, Signature, fingerprint
+from academy.studio.workspace import Subject, Workspace, locked, same_content
+
+MAX_STORE_BYTES = 500 * 1024 * 1024
 
 
 @dataclass(frozen=True)
-class Saved:
-    # What the editor should say that it has seen, when it next saves.
-    seen: str
-    # The file had changed meanwhile, so the text was kept beside it instead of replacing it.
-    conflict: bool = False
+class Seen:
+    """What a page knew of the draft when it sent a form."""
+
+    # From `marks_of`, when the page was rendered. None if the form did not say.
+    marks: Collection[str] | None = None
+    # From the editor: its tab's id, its open file, and the fingerprint of the version that it shows.
+    tab: str = ""
+    name: str = ""
+    fingerprint: str = ""
+
+    def covers(self, name: str, change: Change) -> bool:
+        if self.tab and change.tab == self.tab:
+            return True
+        if name == self.name and self.fingerprint == fingerprint(change.content):
+            return True
+        return name != self.name if self.marks is None else _mark(name, change) in self.marks
+
+
+def marks_of(workspace: Workspace) -> str:
+    """A mark for each change in the draft, for a form to send back."""
+    return " ".join(_mark(name, change) for name, change in workspace.draft.changes.items())
+
+
+def require_seen(changes: Mapping[str, Change], seen: Seen | None) -> None:
+    """Refuse to act on changes that were made after the page was rendered, somewhere else."""
+    if seen and (names := [name for name, change in changes.items() if not seen.covers(name, change)]):
+        message = _(
+            "Another author or tab has edited %(names)s since you opened this page, so nothing was done. "
+            "Look at the edits under Changes, and then try again."
+        )
+        raise StudioError(message % {"names": ", ".join(names)})
 
 
 @contextmanager
-def editing(subject: Subject, signature: Signature) -> Iterator[Workspace]:
-    """Whatever the block does to the workspace's draft is saved, unless it raises."""
+def editing(
+    subject: Subject, signature: Signature | None, *, seen: Seen | None = None, new: bool = False
+) -> Iterator[Workspace]:
+    """Lock the studio and yield the workspace. Unless the block raises, its changes to the draft are then saved.
+
+    Any text that has left the draft goes into the history first, under the name of whoever wrote it. With `seen`,
+    the edit is refused if it would replace a change that the page had not seen. Without a `signature` the edit is
+    mechanical, and the draft keeps its own.
+    """
     with locked():
-        workspace = subject.read()
-        before = (dict(workspace.draft.changes), list(workspace.draft.rivals), workspace.draft.course_id)
-        yield workspace
-        if before != (workspace.draft.changes, workspace.draft.rivals, workspace.draft.course_id):
-            subject.store.save_draft(workspace.draft, signature)
+        if not new:
+            require_present(subject)
+        before = subject.read()
+        draft = replace(before.draft, changes=dict(before.draft.changes), rivals=list(before.draft.rivals))
+        after = replace(before, draft=draft)
+        yield after
+        if draft == before.draft and bool(draft) == subject.store.has_draft():
+            return
+        replaced = {
+            name: change
+            for name, change in before.draft.changes.items()
+            if change not in draft.continued and after.files.get(name) != change.content
+        }
+        require_seen(replaced, seen)
+        set_aside(before, replaced.values())
+        for rival in before.draft.rivals:
+            if rival not in draft.rivals and rival not in draft.continued:
+                subject.store.record({**before.files, rival.name: rival.content}, "set-aside", rival.signature)
+        if signature := signature or draft.signature:
+            subject.store.save_draft(draft, signature)
 
 
-def put(workspace: Workspace, name: str, content: bytes | None, *, tab: str = "") -> None:
-    """Every change to a draft's files comes through here. None removes the file."""
-    _require_own(workspace, name)
+def set_aside(workspace: Workspace, changes: Collection[Change]) -> None:
+    """Keep the draft in the history, credited to the authors of these changes."""
+    if changes:
+        latest = max((change.signature for change in changes), key=lambda signature: signature.at)
+        others = {change.signature.author_id for change in changes} - {latest.author_id}
+        workspace.subject.store.record(workspace.files, "set-aside", latest, list(others))
+
+
+def put(workspace: Workspace, name: str, content: bytes | None, signature: Signature, *, tab: str = "") -> None:
+    """Write a file in the draft, inside `editing`. None removes the file."""
+    require_editable(workspace.subject, name)
+    changes, published = workspace.draft.changes, workspace.published.get(name)
     if content is not None and name not in workspace.files:
         require_room(name, workspace.files)
-    changes, published = workspace.draft.changes, workspace.published.get(name)
-    if _same(name, content, published):
+    if same_content(name, content, published):
         changes.pop(name, None)
+        return
+    if content is not None:
+        require_space(workspace)
+    if name in changes:
+        changes[name] = replace(changes[name], content=content, signature=signature, tab=tab)
     else:
-        changes[name] = Change(content, changes[name].base if name in changes else fingerprint(published), tab)
+        changes[name] = Change(content, signature, fingerprint(published), published, tab)
 
 
-def save_text(subject: Subject, name: str, text: str, *, seen: str, tab: str, signature: Signature) -> Saved:
-    """`seen` is the fingerprint of the file that the text was edited from, and `tab` names the open editor."""
-    content = normalize(text).encode()
-    if len(content) > MAX_FILE_BYTES:
-        raise StudioError(_("A file can hold %(size)d KB at most. Shorten it.") % {"size": MAX_FILE_BYTES // 1024})
-    with editing(subject, signature) as workspace:
-        _require_own(workspace, name)
-        if kind_of(name) == "image":
-            raise StudioError(_("An image cannot be edited as text. Upload it again."))
-        draft, current = workspace.draft, workspace.files.get(name)
-        draft.rivals = [rival for rival in draft.rivals if not tab or (rival.name, rival.tab) != (name, tab)]
-        if _same(name, content, current):
-            return Saved(fingerprint(current))
-        if seen == fingerprint(current) or (tab and name in draft.changes and draft.changes[name].tab == tab):
-            put(workspace, name, content, tab=tab)
-            return Saved(workspace.fingerprint(name))
-        if fingerprint(content) == seen:
-            return Saved(seen)  # A stale editor in which nothing was typed.
-        draft.rivals.append(Rival(name, content, tab, signature))
-        return Saved(seen, conflict=True)
-
-
-def remove_file(subject: Subject, name: str, signature: Signature) -> None:
-    with editing(subject, signature) as workspace:
+def remove_file(subject: Subject, name: str, signature: Signature, seen: Seen | None = None) -> None:
+    with editing(subject, signature, seen=seen) as workspace:
         if list(workspace.pages.values()) == [name]:
             raise StudioError(_("This is the only text there is, so it cannot be removed."))
-        _require_own(workspace, name)
-        if name in workspace.draft.changes:
-            set_aside(workspace, signature)
-        put(workspace, name, None)
+        require_editable(subject, name)
+        if name in workspace.files:
+            put(workspace, name, None, signature)
 
 
-def discard_draft(subject: Subject, signature: Signature) -> None:
-    with editing(subject, signature) as workspace:
-        set_aside(workspace, signature)
-        for rival in workspace.draft.rivals:
-            subject.store.record({**workspace.files, rival.name: rival.content}, "set-aside", rival.signature)
-        workspace.draft.changes, workspace.draft.rivals = {}, []
+def discard_draft(subject: Subject, signature: Signature, seen: Seen | None = None) -> None:
+    with locked():
+        if subject.store.has_draft():
+            with editing(subject, signature, seen=seen) as workspace:
+                workspace.draft.changes, workspace.draft.rivals = {}, []
 
 
-def restore_version(subject: Subject, number: int, signature: Signature) -> None:
+def restore_version(subject: Subject, number: int, signature: Signature, seen: Seen | None = None) -> None:
     """Make the draft what that version was, apart from the files that the studio may not write."""
-    with editing(subject, signature) as workspace:
-        version = next((each for each in subject.store.versions() if each.number == number), None)
-        if version is None:
-            raise StudioError(_("There is no such version."))
-        set_aside(workspace, signature)
+    version = subject.store.version(number)
+    files = subject.store.files_of(version)
+    author = version.signature if version.event == "set-aside" else signature
+    with editing(subject, signature, seen=seen) as workspace:
         workspace.draft.changes = {}
-        files = subject.store.files_of(version)
         # Removals come first, to make room.
         for name in filter(is_writable, [*(workspace.published.keys() - files.keys()), *files]):
-            put(workspace, name, files.get(name))
+            put(workspace, name, files.get(name), author)
 
 
-def set_aside(workspace: Workspace, signature: Signature) -> None:
-    """Keep the draft in the history, before something replaces it."""
-    if workspace.draft.changes:
-        workspace.subject.store.record(workspace.files, "set-aside", signature)
+def require_present(subject: Subject) -> None:
+    if not subject.exists():
+        raise StudioError(_("This has been withdrawn or discarded, so nothing was changed. Its history is kept."))
 
 
-def _require_own(workspace: Workspace, name: str) -> None:
+def require_editable(subject: Subject, name: str) -> None:
     require_writable(name)
-    if workspace.subject.kind == "course" and kind_of(name) != "page":
+    if subject.kind == "course" and kind_of(name) != "page":
         raise StudioError(_("A course has only its text, in en.md and es.md."))
 
 
-def _same(name: str, one: bytes | None, other: bytes | None) -> bool:
-    """Opening a file saved as UTF-16, or with CRLF, does not make a draft of it."""
-    if one is None or other is None or kind_of(name) == "image":
-        return one == other
-    return one == other or (text_of(one) == text_of(other) and "\ufffd" not in text_of(one))
+def require_space(workspace: Workspace) -> None:
+    if workspace.stored_bytes >= MAX_STORE_BYTES:
+        message = _(
+            "This draft and its history have reached the limit of %(size)d MB, so nothing more can be added. "
+            "Ask an administrator to move the history out of %(folder)s."
+        )
+        raise StudioError(message % {"size": MAX_STORE_BYTES >> 20, "folder": workspace.subject.store.folder})
+
+
+def _mark(name: str, change: Change) -> str:
+    return fingerprint(f"{name} {change.signature.author_id} {change.signature.at.isoformat()}".encode())[:12]

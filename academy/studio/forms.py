@@ -14,8 +14,9 @@ from academy.content.languages import language_name, offered_languages
 from academy.content.library import Library
 from academy.content.text import Text
 from academy.progress.models import Answer, Attempt, Completion, Draft
+from academy.site.forms import EditForm
 from academy.studio.creating import id_is_taken
-from academy.studio.workspace import Kind, Workspace
+from academy.studio.workspace import Kind, Workspace, titles_in
 
 
 def _validate_id(text: str) -> None:
@@ -94,7 +95,7 @@ class NewLessonForm(_Creation):
     exercise = forms.BooleanField(label=_("Include an exercise"), required=False, initial=True)
 
 
-class RenameForm(_Titled):
+class RenameForm(EditForm, _Titled):
     course = forms.ChoiceField(
         label=_("Course"), help_text=_("In another course it goes last, and is open to that course's audience.")
     )
@@ -113,9 +114,25 @@ class RenameForm(_Titled):
             del self.fields[f"title_{missing}"]
         if workspace.directory is None:
             del self.fields["slug"]
-        # So that a form left open changes only what its author typed, and undoes nobody else's rename.
+        self.sent = self.data
+        # So that `changed_data` holds only what the author typed, even in a POST without `form_guard`'s fields.
         for field in self.fields.values():
             field.show_hidden_initial = True
+        live = titles_in(workspace.published)
+        self.drafted_titles = {f"title_{code}" for code in live if live[code] != workspace.title.get(code)}
+        for code in live:
+            if f"title_{code}" in self.drafted_titles & self.fields.keys():
+                message = _("This is the draft's title. Applying it replaces “%(title)s”, which learners see.")
+                self.fields[f"title_{code}"].help_text = message % {"title": live[code]}
+
+    def clean(self) -> None:
+        for name in self.changed_data:
+            if self.cleaned_data.get(name) == "":
+                self.add_error(name, _("A title cannot be empty."))
 
     def changed(self, name: str) -> str:
-        return str(self.cleaned_data[name]) if name in self.changed_data else ""
+        """The value to apply, or "" to leave things as they are. Only a value that the page showed is applied."""
+        value = str(self.cleaned_data.get(name, ""))
+        is_drafted = name in self.drafted_titles and value == self.initial.get(name)
+        was_shown = value == self.sent.get(name, "").strip()
+        return value if was_shown and (name in self.changed_data or is_drafted) else ""

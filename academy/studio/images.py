@@ -32,7 +32,8 @@ def add_image(subject: Subject, suggested_name: str, content: bytes, signature: 
         taken = {name.lower(): other for name, other in workspace.files.items()}
         names = (f"{stem}{suffix}" if number == 1 else f"{stem}-{number}{suffix}" for number in count(1))
         name = next(name for name in names if name not in taken or workspace.files.get(name) == content)
-        put(workspace, name, content)
+        if name not in taken:
+            put(workspace, name, content, signature)
     return name
 
 

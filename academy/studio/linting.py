@@ -19,10 +19,10 @@ from academy.content.records import Course, Page, Problem
 from academy.grading.exercise import ExerciseError, load_exercise
 from academy.grading.records import Scenario
 from academy.sandbox.errors import SandboxUnavailableError
-from academy.studio.conflicts import MARKER
 from academy.studio.drafts import editing, put
 from academy.studio.errors import StudioError
 from academy.studio.filenames import kind_of, require_writable
+from academy.studio.merging import MARKER
 from academy.studio.store import Signature
 from academy.studio.workspace import Subject, Workspace, text_of
 
@@ -53,7 +53,7 @@ def lint_draft(workspace: Workspace, runner: Runner | None = None) -> LintResult
     return replace(found, problems=tuple(sorted(problems, key=lambda each: (each.severity, each.file, each.line))))
 
 
-def write_replies(subject: Subject, runner: Runner, signature: Signature) -> list[str]:
+def write_replies(subject: Subject, runner: Runner, signature: Signature, tab: str = "") -> list[str]:
     """Run the samples, write what the SDK sends under them in the draft, and return the files that changed."""
     before = subject.read()
     with _temporary_copy(before) as folder, _needing_the_sandbox():
@@ -62,7 +62,9 @@ def write_replies(subject: Subject, runner: Runner, signature: Signature) -> lis
         if any(workspace.files.get(name) != before.files[name] for name in written):
             raise StudioError(_("The draft changed while it was being checked. Try again."))
         for name, content in written.items():
-            put(workspace, name, content)
+            # The text around the replies is still its author's.
+            change = workspace.draft.changes.get(name)
+            put(workspace, name, content, change.signature if change else signature, tab=change.tab if change else tab)
     return list(written)
 
 

@@ -4,6 +4,8 @@ import json
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from django.utils.translation import gettext as _
@@ -16,11 +18,11 @@ from academy.content.library import Library
 from academy.content.links import GLOSSARY_FOLDER
 from academy.content.records import ContentError
 from academy.studio.atomic_writes import replace_pages
-from academy.studio.drafts import editing
+from academy.studio.drafts import editing, require_space
 from academy.studio.errors import StudioError
 from academy.studio.filenames import language_of
 from academy.studio.publishing import write_published
-from academy.studio.store import Change, Signature, fingerprint
+from academy.studio.store import Signature, fingerprint
 from academy.studio.workspace import Kind, Subject, Workspace, drafted_ids, files_in, locked, text_of
 
 _NUMBER = re.compile(r"^\d+[-_. ]+(?=.)")
@@ -32,7 +34,21 @@ Edit = Callable[[str, str], str]
 _RELATIVE_LINK = re.compile(r"(?P<before>\]\(|^ {0,3}\[[^]\n]+\]: *)(?P<path>[\w.][\w./-]*/[\w./-]*)", re.MULTILINE)
 
 
-def retitle(subject: Subject, titles: Mapping[str, str], signature: Signature) -> None:
+def rename_lesson(
+    subject: Subject, signature: Signature, *, titles: Mapping[str, str], course_id: str, slug: str
+) -> None:
+    """Change a lesson's titles, its course and its folder's name. An empty value leaves that one as it is."""
+    with locked():
+        workspace = subject.read()
+        require_space(workspace)
+        for language, name in workspace.pages.items():
+            if titles.get(language):
+                _require_title(name, workspace.published.get(name, workspace.files[name]))
+        _relocate(subject, signature, course_id=course_id, slug=slug)
+        _retitle(subject, titles, signature)
+
+
+def _retitle(subject: Subject, titles: Mapping[str, str], signature: Signature) -> None:
     """Change the title in each language, in the published pages and in the draft."""
 
     def edit(language: str, text: str) -> str:
@@ -46,7 +62,7 @@ def retitle(subject: Subject, titles: Mapping[str, str], signature: Signature) -
         _follow_in_draft(workspace, pages, edit)
 
 
-def relocate(subject: Subject, signature: Signature, *, course_id: str = "", slug: str = "") -> None:
+def _relocate(subject: Subject, signature: Signature, *, course_id: str = "", slug: str = "") -> None:
     """Give the lesson's folder another name, or put it at the end of another course, or both."""
     if slug and not is_id(slug):
         raise StudioError(_("Use lower-case letters, digits, hyphens and underscores."))
@@ -81,23 +97,22 @@ def _move(library: Library, moves: Mapping[Path, Path]) -> None:
     moves = {old: new for old, new in moves.items() if old != new}
     if taken := next((new for new in moves.values() if new.exists()), None):
         raise StudioError(_("There is already a folder called %(name)s. Rename one of them.") % {"name": taken.name})
-    drafts = [Subject(library, kind, each).read() for kind in _KINDS for each in drafted_ids(kind)]
-    homes = {workspace.subject: workspace.home for workspace in drafts}
     folders = [library.root / GLOSSARY_FOLDER]
     for course, lessons in library.folders():
         folders += [course.course.directory, *(lesson.directory for lesson in lessons)]
-    mended: dict[Path, dict[str, bytes]] = {}
-    with library.changing():
-        _rename_all(moves)
-        for old in folders:
-            new = moves.get(old, old)
-            mended[old] = _edited_pages(files_in(new, "course"), _following(old, moves))
-            replace_pages(new, mended[old])
-    for workspace in drafts:
-        home, before = homes[workspace.subject], dict(workspace.draft.changes)
-        _follow_in_draft(workspace, mended.get(home, {}), _following(home, moves))
-        if workspace.draft.changes != before and workspace.draft.signature:
-            workspace.subject.store.save_draft(workspace.draft, workspace.draft.signature)
+    with ExitStack() as stack:
+        subjects = [Subject(library, kind, each) for kind in _KINDS for each in drafted_ids(kind)]
+        drafts = [stack.enter_context(editing(subject, None)) for subject in subjects]
+        homes = [workspace.home for workspace in drafts]
+        mended: dict[Path, dict[str, bytes]] = {}
+        with library.changing():
+            _rename_all(moves)
+            for old in folders:
+                new = moves.get(old, old)
+                mended[old] = _edited_pages(files_in(new, "course"), _following(old, moves))
+                replace_pages(new, mended[old])
+        for workspace, home in zip(drafts, homes, strict=True):
+            _follow_in_draft(workspace, mended.get(home, {}), _following(home, moves))
 
 
 def _following(home: Path, moves: Mapping[Path, Path]) -> Edit:
@@ -114,6 +129,13 @@ def _rename_all(moves: Mapping[Path, Path]) -> None:
         for old in reversed(done):
             moves[old].rename(old)
         raise
+
+
+def _require_title(name: str, content: bytes) -> None:
+    with suppress(ContentError):
+        if "title" in read_front_matter(decode(content), Path()).entries:
+            return
+    raise StudioError(_("The title at the top of %(name)s cannot be read. Mend it in the editor.") % {"name": name})
 
 
 def _edited_pages(pages: Mapping[str, bytes | None], edit: Edit) -> dict[str, bytes]:
@@ -134,11 +156,10 @@ def _follow_in_draft(workspace: Workspace, published: Mapping[str, bytes], edit:
     own = {name: changes[name].content for name in workspace.pages.values() if name in changes}
     edited = _edited_pages(own, edit)
     for name in changes.keys() & (edited.keys() | published.keys()):
-        change = changes[name]
-        current = name in published and change.base == fingerprint(workspace.published.get(name))
-        changes[name] = Change(
-            edited.get(name, change.content), fingerprint(published[name]) if current else change.base
-        )
+        change = replace(changes[name], content=edited.get(name, changes[name].content))
+        if name in published and change.base == fingerprint(workspace.published.get(name)):
+            change = replace(change, base=fingerprint(published[name]), base_content=published[name])
+        changes[name] = change
 
 
 def with_title(text: str, title: str) -> str:

@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from academy.studio.views import changes, editor, files, history, lessons, overview, problems
+from academy.studio.views import changes, editor, files, history, lessons, overview, problems, withdrawals
 
 _of_a_lesson_or_course = [
     path("changes/", changes.changes, name="studio_changes"),
@@ -8,6 +8,8 @@ _of_a_lesson_or_course = [
     path("changes/discard/", changes.discard, name="studio_discard"),
     path("history/", history.history, name="studio_history"),
     path("history/<int:number>/", history.version, name="studio_version"),
+    path("withdraw/", withdrawals.withdraw_subject, name="studio_withdraw"),
+    path("put-back/", withdrawals.put_subject_back, name="studio_put_back"),
     path("files/add/", files.add, name="studio_add_file"),
     path("files/remove/", files.remove, name="studio_remove_file"),
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -20,7 +20,8 @@ from academy.content.records import ContentError
 from academy.content.text import Text
 from academy.studio.errors import StudioError
 from academy.studio.filenames import kind_of, language_of
-from academy.studio.store import Draft, Files, Store, fingerprint
+from academy.studio.merging import merge
+from academy.studio.store import Change, Draft, Files, Store, fingerprint
 
 Kind = Literal["lesson", "course"]
 
@@ -55,6 +56,9 @@ class Subject:
     def exists(self) -> bool:
         return self.store.has_draft() or self.directory() is not None
 
+    def has_history(self) -> bool:
+        return bool(self.store.version_numbers())
+
     def read(self) -> "Workspace":
         with locked():
             directory = self.directory()
@@ -63,8 +67,9 @@ class Subject:
         if directory and self.kind == "lesson":
             courses = {folder.course.directory: folder.course.id for folder, _ in self.library.folders()}
             draft.course_id = courses.get(directory.parent, draft.course_id)
+        changes = {name: _rebased(name, each, published.get(name)) for name, each in draft.changes.items()}
         # A change that has reached the folder by some other way is a change no longer.
-        draft.changes = {name: each for name, each in draft.changes.items() if each.content != published.get(name)}
+        draft.changes = {name: each for name, each in changes.items() if each.content != published.get(name)}
         return Workspace(self, directory, published, draft)
 
 
@@ -90,7 +95,8 @@ class Workspace:
 
     @cached_property
     def title(self) -> Text:
-        return titles_in(self.files) or Text(self.subject.id)
+        latest = None if self.files else next(self.subject.store.versions(), None)
+        return titles_in(self.subject.store.files_of(latest) if latest else self.files) or Text(self.subject.id)
 
     @cached_property
     def home(self) -> Path:
@@ -99,6 +105,10 @@ class Workspace:
         return self.directory or next_lesson_directory(
             course_directory(library, course_id) or library.root / course_id, self.subject.id
         )
+
+    @cached_property
+    def stored_bytes(self) -> int:
+        return self.subject.store.size()
 
     def fingerprint(self, name: str) -> str:
         return fingerprint(self.files.get(name))
@@ -114,6 +124,11 @@ def locked() -> Iterator[None]:
     except OSError as error:
         message = _("%(file)s could not be read or written: %(cause)s. Ask an administrator, and then try again.")
         raise StudioError(message % {"file": error.filename or _("A file"), "cause": error.strerror}) from error
+
+
+def count_stored() -> int:
+    """How many lessons and courses have a draft or a history."""
+    return len(list(_data_folder().glob("*/*/")))
 
 
 def drafted_ids(kind: Kind) -> set[str]:
@@ -133,6 +148,13 @@ def text_of(content: bytes | None) -> str:
         return normalize((content or b"").decode(errors="replace"))
 
 
+def same_content(name: str, one: bytes | None, other: bytes | None) -> bool:
+    """Compare two versions of a file. A text's encoding and line endings do not count."""
+    if one is None or other is None or kind_of(name) == "image":
+        return one == other
+    return one == other or (text_of(one) == text_of(other) and "\ufffd" not in text_of(one))
+
+
 def titles_in(files: Files) -> Text:
     titles = {}
     for name, content in files.items():
@@ -142,6 +164,17 @@ def titles_in(files: Files) -> Text:
             except ContentError:
                 continue
     return Text(**titles)
+
+
+def _rebased(name: str, change: Change, published: bytes | None) -> Change:
+    """Merge a change with a published file that was edited after the change began, if the edits do not clash."""
+    texts = (change.base_content, published, change.content)
+    if change.base == fingerprint(published) or None in texts or kind_of(name) == "image":
+        return change
+    merged = merge(*map(text_of, texts))
+    if merged is None:
+        return change
+    return replace(change, content=merged.encode(), base=fingerprint(published), base_content=published)
 
 
 def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:

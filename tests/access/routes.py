@@ -46,6 +46,7 @@ _NAMES = {
         studio studio_new_lesson studio_new_course studio_problems studio_problem studio_course studio_lesson
         studio_rename studio_position studio_add_exercise studio_upload studio_image studio_changes studio_resolve
         studio_discard studio_history studio_version studio_add_file studio_remove_file
+        studio_withdraw studio_put_back
     """,
     "instructors": "reports report_funnel report_gradebook report_stuck report_lessons report_lesson cohorts",
     "the cohort's instructors": """

@@ -1,10 +1,14 @@
 """An author at the studio, over HTTP."""
 
+import html
+import re
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from academy.content.library import current_library
 from academy.studio.conflicts import conflicts_in
+from academy.studio.drafts import marks_of
 from academy.studio.workspace import Subject, text_of
 
 JSON = {"Accept": "application/json"}
@@ -45,21 +49,39 @@ class Tab:
         self.client, self.address = client, address
         context = client.get(address).context
         self.text, self.seen, self.tab = context["text"], context["seen"], context["tab"]
+        self.marks = marks_of(context["workspace"])
 
-    def save(self, text):
-        reply = self.press("save", text=text, seen=self.seen, tab=self.tab)
-        self.text, self.seen = text, reply["seen"]
-        return reply
+    def save(self, text, **fields):
+        self.text = text
+        return self.press("save", text=text, **fields)
 
     def append(self, words):
         return self.save(f"{self.text}\n{words}\n")
 
-    def press(self, action, **fields):
-        return self.client.post(self.address, {"action": action, **fields}, headers=JSON).json()
+    def replace(self, old, new):
+        assert old in self.text
+        return self.save(self.text.replace(old, new, 1))
+
+    def press(self, action, *, lose_reply=False, **fields):
+        fields = {"action": action, "seen": self.seen, "tab": self.tab, "draft_seen": self.marks, **fields}
+        reply = self.client.post(self.address, fields, headers=JSON).json()
+        if "error" in reply or lose_reply:
+            return reply
+        if reply["rewritten"] is not None:
+            self.text, self.seen = reply["rewritten"], reply["seen"]
+        elif reply["saved"]:
+            self.seen = reply["seen"]
+        return reply
 
     def publish(self):
         """What the page then says."""
         return self.press("publish")["parts"]["report"]
+
+
+def fields_of(response):
+    """The values of the inputs in a page's main part."""
+    inputs = re.findall(r'<input [^>]*?name="([^"]+)" value="([^"]*)"', response.text.partition("<main")[2])
+    return {name: html.unescape(value) for name, value in inputs}
 
 
 def workspace(subject_id, kind="lesson"):

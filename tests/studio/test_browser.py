@@ -134,3 +134,74 @@ def test_text_outlives_a_dropped_connection_an_ended_session_and_a_colleague(
     press(page, "Keep version 2")
     expect(page.locator("#preview")).to_contain_text("Signed out.")
     assert not workspace("hello").draft.rivals
+
+
+@pytest.fixture
+def editor(live_server, page, context, client, author):
+    sign_in(context, client, author)
+    page.goto(f"{live_server.url}/en/studio/lessons/hello/")
+    return page
+
+
+def lose_the_next_reply(page):
+    page.route("**/studio/lessons/hello/?*", lambda route: (route.fetch(), route.abort()), times=1)
+
+
+def test_a_colleagues_edit_is_merged_without_moving_the_cursor_though_a_reply_is_lost(editor, bo):
+    bo.open("hello").replace("\n## ", "\nA colleague.\n\n## ")
+    lose_the_next_reply(editor)
+    type_at_the_end(editor, "\nOne")
+    expect_saving(editor, "offline")
+    editor.keyboard.insert_text(" two")
+    expect_saving(editor, "merged")
+    editor.keyboard.insert_text(" three")
+    expect_saving(editor, "saved")
+    assert editor.locator("#text").input_value() == drafted("hello")
+    assert "A colleague." in drafted("hello")
+    assert drafted("hello").endswith("\nOne two three")
+
+
+def test_the_texts_of_two_offline_tabs_and_of_the_last_release_all_survive(editor, context, author):
+    address, other = editor.url, context.new_page()
+    other.goto(address)
+    start = workspace("hello")
+    old_copy = {"text": drafted("hello").replace("\n## ", "\nOld copy.\n\n## ", 1), "seen": start.fingerprint("en.md")}
+    old_key = f"studio:{author.storage_key}:/studio/lessons/hello/?file=en.md"
+    other.evaluate("([key, copy]) => localStorage.setItem(key, JSON.stringify(copy))", [old_key, old_copy])
+    context.set_offline(True)
+    for tab, words in ((editor, "First tab."), (other, "Second tab.")):
+        type_at_the_end(tab, f"\n{words}\n")
+        expect_saving(tab, "offline")
+    editor.close()
+    other.close()
+
+    context.set_offline(False)
+    (page := context.new_page()).goto(address)
+
+    expect_saving(page, "conflict")
+    kept = drafted("hello") + workspace("hello").draft.rivals[0].content.decode()
+    assert all(words in kept for words in ("First tab.", "Second tab.", "Old copy."))
+    assert page.locator("#text").input_value() == drafted("hello")
+    assert not page.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('studio:'))")
+
+
+def test_publish_tells_the_truth_offline_after_a_lost_reply_and_on_a_double_click(editor, context, bo):
+    type_at_the_end(editor, "\nReady.\n")
+    expect_saving(editor, "saved")
+    context.set_offline(True)
+    press(editor, "Publish")
+    expect(editor.locator("#report")).to_contain_text("Press the button again")
+    expect_saving(editor, "idle")
+    context.set_offline(False)
+
+    bo.open("hello").append("Half-writ")
+    editor.get_by_role("button", name="Publish", exact=True).dblclick(delay=300)
+    expect(editor.locator("#report")).to_contain_text("has edited en.md since you opened")
+    assert "Ready." not in as_a_learner("hello").text
+
+    lose_the_next_reply(editor)
+    press(editor, "Publish")
+    expect_outcome(editor, "unanswered")
+    press(editor, "Publish")
+    expect(editor.locator("#report")).to_contain_text("Learners already have")
+    assert "Ready." in as_a_learner("hello").text

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.utils import timezone
 
-from academy.studio.drafts import save_text
+from academy.studio.autosave import save_text
 from academy.studio.store import Signature
 from tests.studio.support import as_a_learner, drafted, history_of, snapshot, workspace
 
@@ -77,7 +77,7 @@ def test_the_second_of_two_authors_gets_a_comparison_and_neither_text_is_lost(an
     bo.resolve("hello", choice)
     assert [words for words in ("First.", "Second.") if words in drafted("hello")] == kept
     assert all(any(words in text for text in history_of("hello")) for words in ("First.", "Second."))
-    assert ("marker lines" if choice == "both" else "Published.") in first.publish()
+    assert ("marker lines" if choice == "both" else "Published.") in bo.open("hello").publish()
 
 
 def test_a_choice_applies_only_to_the_texts_that_were_compared(ana, bo):
@@ -118,7 +118,7 @@ def test_authors_on_different_files_do_not_meet(ana, bo):
     english, spanish = ana.open("hello"), bo.open("hello", "es.md")
     english.append("First.")
     assert not spanish.append("Segundo.")["conflict"]
-    assert "Published." in english.publish()
+    assert "Published." in ana.open("hello").publish()
 
 
 @pytest.mark.parametrize("saved_before", [True, False])

@@ -65,7 +65,7 @@ def test_restoring_and_renaming_leave_scenarios_py_as_the_repository_has_it(ana,
     tab.publish()
     path.write_text(newer := path.read_text() + "# Newer.\n")
     ana.post("lessons/withdraw/history/1/")
-    assert "Published." in tab.publish()
+    assert "Published." in ana.open("withdraw").publish()
     ana.rename("withdraw", slug="taken-out", title_en="Taken out")
     assert (lessons_dir / "basics/03-taken-out/scenarios.py").read_text() == newer
 

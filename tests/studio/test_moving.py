@@ -9,7 +9,7 @@ from academy.progress.answers import answer_question
 from academy.progress.standing import completed_lesson_ids, standing_of
 from academy.studio.conflicts import conflicts_in
 from academy.studio.moving import with_title
-from tests.studio.support import as_a_learner, drafted, snapshot, workspace
+from tests.studio.support import as_a_learner, drafted, fields_of, snapshot, workspace
 
 
 def order_of(course_id):
@@ -94,3 +94,59 @@ def test_an_unpublished_lesson_moves_without_touching_the_lessons(ana, lessons_d
 def test_a_title_of_several_lines_is_replaced_whole():
     text = "---\nid: a\nTitle: >\n  Two\n  lines\nminutes: 3\n---\ntitle: body\n"
     assert with_title(text, "One") == '---\nid: a\ntitle: "One"\nminutes: 3\n---\ntitle: body\n'
+
+
+def test_the_title_that_the_form_shows_is_applied_though_only_the_draft_had_it(ana):
+    tab = ana.open("hello")
+    tab.replace(current_library().lesson("hello").title.en, "Typed in the draft")
+    tab.append("Unfinished.")
+    assert "This is the draft" in ana.get("lessons/hello/rename/").text
+    ana.rename("hello")
+    assert current_library().lesson("hello").title.en == "Typed in the draft"
+    assert "Unfinished." not in as_a_learner("hello").text
+
+
+def test_a_rename_that_does_nothing_never_says_saved(ana, lessons_dir):
+    assert "title_en" in ana.rename("hello", title_en=" ").context["form"].errors
+    assert "Nothing was changed" in ana.client.get(ana.rename("hello").url).text
+    (lessons_dir / "basics/01-hello/es.md").write_text("Sin cabecera.")
+    assert "cannot be read" in ana.rename("hello", title_es="Hola", slug="moved").text
+    assert (lessons_dir / "basics/01-hello").exists()
+
+
+def test_a_form_left_open_asks_before_it_replaces_a_newer_title(ana, bo):
+    fields = fields_of(ana.get("lessons/hello/rename/")) | {"course": "basics", "title_en": "Mine"}
+    bo.rename("hello", title_en="Theirs")
+    refusal = ana.post("lessons/hello/rename/", **fields)
+    assert "changed to “Theirs” after you opened" in refusal.text
+    assert current_library().lesson("hello").title.en == "Theirs"
+    ana.post("lessons/hello/rename/", **fields_of(refusal), course="basics")
+    assert current_library().lesson("hello").title.en == "Mine"
+
+
+def test_a_form_left_open_does_not_publish_a_title_that_was_drafted_later(ana, bo):
+    fields, title = fields_of(ana.get("lessons/hello/rename/")), current_library().lesson("hello").title.en
+    bo.open("hello").replace(title, "Half-writ")
+    ana.post("lessons/hello/rename/", **fields | {"course": "extras"})
+    lesson = current_library().lesson("hello")
+    assert (lesson.title.en, lesson.course_id) == (title, "extras")
+
+
+@pytest.mark.parametrize("drafted_before", [False, True])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("Go ", "Now go "), (" again.", " once more."), ("03-withdraw/en.md\n", "03-withdraw/en.md\nThe end.\n")],
+)
+def test_reordering_gives_an_open_editor_no_conflict_even_beside_a_link(ana, bo, lessons_dir, old, new, drafted_before):
+    page = lessons_dir / "basics/02-divide/en.md"
+    page.write_text(page.read_text() + "\nGo [back](../01-hello/en.md) again.\n\n[next]: ../03-withdraw/en.md\n")
+    tab = ana.open("divide")
+    if drafted_before:
+        tab.replace("\n## ", "\nEarly.\n\n## ")
+    bo.post("lessons/withdraw/position/", position=1)
+
+    assert not tab.replace(old, new)["conflict"]
+
+    assert tab.text == drafted("divide")
+    assert all(words in tab.text for words in (new.replace("03-", "01-"), "../02-hello/", "../01-withdraw/"))
+    assert "Published." in tab.publish()

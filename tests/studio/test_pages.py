@@ -14,8 +14,8 @@ from tests.progress.support import verdict_for
 from tests.studio.support import snapshot
 
 PAGES = ["", "new-lesson/", "new-course/", "problems/", "courses/basics/", "courses/basics/history/"]
-PAGES += [f"lessons/divide/{part}" for part in ("", "changes/", "history/", "rename/")]
-ACTIONS = [
+PAGES += [f"lessons/divide/{part}" for part in ("", "changes/", "history/", "rename/", "withdraw/")]
+ACTIONS = ["lessons/divide/put-back/"] + [
     f"lessons/divide/{part}/"
     for part in ("changes/resolve", "changes/discard", "files/add", "files/remove", "position", "exercise", "images")
 ]

@@ -170,7 +170,7 @@ def test_an_earlier_version_is_restored_as_a_draft(ana, lessons_dir):
     tab.append("Regret.")
     ana.post("lessons/divide/files/add/", name="support/extra.py")
     ana.post("lessons/divide/files/remove/", name="wrong/memorised.py")
-    assert "Published." in tab.publish()
+    assert "Published." in ana.open("divide").publish()
     assert [version.event for version in ana.get("lessons/divide/history/").context["versions"]] == [
         "published",
         "found",
@@ -180,7 +180,7 @@ def test_an_earlier_version_is_restored_as_a_draft(ana, lessons_dir):
     published = snapshot(lessons_dir)
     ana.post("lessons/divide/history/1/")
     assert snapshot(lessons_dir) == published != before
-    assert "Published." in tab.publish()
+    assert "Published." in ana.open("divide").publish()
     assert snapshot(lessons_dir) == before
 
 

@@ -8,7 +8,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from academy.studio.access import editor_url, signature_for, studio_view, subject_or_404
+from academy.accounts.submissions import idempotent, once
+from academy.studio.access import editor_url, history_url, seen_by, signature_for, studio_view, subject_or_404
 from academy.studio.conflicts import Choice, conflicts_in, resolve_conflict
 from academy.studio.diffs import Comparison, compare
 from academy.studio.drafts import discard_draft
@@ -19,6 +20,8 @@ from academy.studio.workspace import Kind
 @require_safe
 def changes(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject = subject_or_404(kind, subject_id)
+    if not subject.exists():
+        return redirect(history_url(subject))
     workspace = subject.read()
     context = {
         "subject": subject,
@@ -31,6 +34,7 @@ def changes(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
 
 @studio_view
 @require_POST
+@once
 def resolve(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject, choice = subject_or_404(kind, subject_id), request.POST.get("choice")
     if choice not in get_args(Choice):
@@ -42,8 +46,9 @@ def resolve(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
 
 @studio_view
 @require_POST
+@idempotent("There is no draft left to discard.")
 def discard(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject = subject_or_404(kind, subject_id)
-    discard_draft(subject, signature_for(request))
+    discard_draft(subject, signature_for(request), seen_by(request))
     messages.success(request, _("The draft was discarded."))
     return redirect(editor_url(subject) if subject.exists() else "studio")

@@ -1,7 +1,7 @@
 """The editor page. Its script posts the same form as a browser without script, and gets the parts that changed."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +13,21 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 from django.views.decorators.http import require_http_methods
 
+from academy.accounts.submissions import idempotent
 from academy.content.languages import offered_languages
-from academy.studio.access import editor_url, runner, signature_for, studio_view, subject_or_404, wants_json
+from academy.site.http import wants_json
+from academy.studio.access import (
+    editor_url,
+    history_url,
+    runner,
+    seen_by,
+    signature_for,
+    studio_view,
+    subject_or_404,
+)
+from academy.studio.autosave import Saved, remember_shown, save_text
 from academy.studio.conflicts import Conflict, conflicts_in
-from academy.studio.drafts import Saved, save_text
+from academy.studio.drafts import Seen, require_present
 from academy.studio.errors import StudioError
 from academy.studio.filenames import EXERCISE_FILES, HOST_CODE, FileKind, is_writable, kind_of, language_of
 from academy.studio.linting import LintResult, lint_draft, write_replies
@@ -115,10 +126,15 @@ class _Outcome:
 
 @studio_view
 @require_http_methods(["GET", "HEAD", "POST"])
+@idempotent("A text is merged with what is stored, and a second Publish finds no draft.")
 def edit(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject = subject_or_404(kind, subject_id)
     name = request.GET.get("file", "")
     outcome = _carry_out(request, subject, name) if request.method == "POST" else _Outcome()
+    if not subject.exists():
+        if outcome.error:
+            raise StudioError(outcome.error)
+        return redirect(history_url(subject))
     workspace = subject.read()
     if request.method != "POST" and name not in workspace.files:
         first = _first_file(workspace, request.LANGUAGE_CODE)
@@ -127,15 +143,18 @@ def edit(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
         name = first
     editor = EditorPage(workspace, name, outcome.lint or lint_draft(workspace))
     context = {"subject": subject, "workspace": workspace, "editor": editor, "outcome": outcome}
-    context |= _editor_fields(request, editor, outcome)
+    conflict = _has_rival(request, workspace, name)
+    refresh = not conflict and _needs_fresh_text(request, editor, outcome)
+    context |= _form_fields(request, editor, outcome, refresh=refresh)
     if not wants_json(request):
         return render(request, "studio/editor.html", context)
     return JsonResponse(
         {
             "saved": outcome.saved is not None,
-            "conflict": bool(outcome.saved and outcome.saved.conflict),
+            "conflict": conflict or bool(outcome.saved and outcome.saved.conflict),
+            "merged": refresh and name not in outcome.rewritten,
             "seen": context["seen"],
-            "rewritten": editor.text if name in outcome.rewritten else None,
+            "rewritten": editor.text if refresh else None,
             "faults": editor.faults,
             "parts": {"preview": editor.preview}
             | {part: render_to_string(f"studio/_{part}.html", context, request) for part in _PARTS},
@@ -145,34 +164,65 @@ def edit(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
 
 def _carry_out(request: HttpRequest, subject: Subject, name: str) -> _Outcome:
     """Save the text and run the action. An error is returned, so that the page can keep the author's text."""
-    form = request.POST
+    form, seen = request.POST, seen_by(request)
     outcome = _Outcome(form.get("action", "save"))
+    if "seen" in form:
+        seen = replace(seen, name=name, fingerprint=form["seen"])
     try:
         if "text" in form:
-            seen, tab, signature = form.get("seen", ""), form.get("tab", "")[:32], signature_for(request)
-            outcome.saved = save_text(subject, name, form["text"], seen=seen, tab=tab, signature=signature)
+            outcome.saved = _save(request, subject, name, seen)
+            if not outcome.saved.merged:
+                seen = replace(seen, fingerprint=outcome.saved.seen)
+        require_present(subject)
         if outcome.action == "check":
             outcome.lint = lint_draft(subject.read(), runner())
         elif outcome.action == "publish":
-            outcome.lint = publish(subject, runner(), signature_for(request))
-        elif outcome.action == "replies" and subject.kind == "lesson" and not _in_conflict(outcome):
-            outcome.rewritten = tuple(write_replies(subject, runner(), signature_for(request)))
+            outcome.lint = publish(subject, runner(), signature_for(request), seen)
+        elif outcome.action == "replies" and subject.kind == "lesson" and not _has_rival(request, subject.read(), name):
+            outcome.rewritten = tuple(write_replies(subject, runner(), signature_for(request), seen.tab))
     except StudioError as error:
         outcome.error = str(error)
     return outcome
 
 
-def _in_conflict(outcome: _Outcome) -> bool:
-    return outcome.saved is not None and outcome.saved.conflict
+def _save(request: HttpRequest, subject: Subject, name: str, seen: Seen) -> Saved:
+    serial = request.POST.get("serial", "")[:9]
+    return save_text(
+        subject,
+        name,
+        request.POST["text"],
+        seen=seen.fingerprint,
+        tab=seen.tab,
+        serial=int(serial) if serial.isdecimal() else 0,
+        signature=signature_for(request),
+    )
 
 
-def _editor_fields(request: HttpRequest, editor: EditorPage, outcome: _Outcome) -> dict[str, Any]:
+def _has_rival(request: HttpRequest, workspace: Workspace, name: str) -> bool:
+    """Whether this tab's text is waiting to be compared, and so is not the draft's."""
+    tab = seen_by(request).tab
+    return request.method == "POST" and any((each.name, each.tab) == (name, tab) for each in workspace.draft.rivals)
+
+
+def _needs_fresh_text(request: HttpRequest, editor: EditorPage, outcome: _Outcome) -> bool:
+    """Whether the editor should take the draft's text, which holds all of its own and something more."""
+    if editor.kind == "image" or editor.name not in editor.workspace.files:
+        return False
+    if "text" in request.POST:
+        return outcome.saved is not None and (outcome.saved.merged or editor.name in outcome.rewritten)
+    current = editor.workspace.fingerprint(editor.name)
+    return editor.name in outcome.rewritten or request.POST.get("seen", current) != current
+
+
+def _form_fields(request: HttpRequest, editor: EditorPage, outcome: _Outcome, *, refresh: bool) -> dict[str, Any]:
     """The form's text, the fingerprint of the version that it was edited from, and the tab's id."""
-    tab = request.POST.get("tab") or secrets.token_hex(8)
-    if "text" not in request.POST or editor.name in outcome.rewritten:
-        return {"text": editor.text, "seen": editor.workspace.fingerprint(editor.name), "tab": tab}
-    seen = outcome.saved.seen if outcome.saved else request.POST.get("seen", "")
-    return {"text": request.POST["text"], "seen": seen, "tab": tab}
+    tab = seen_by(request).tab or secrets.token_hex(8)
+    if "text" in request.POST and not refresh:
+        seen = outcome.saved.seen if outcome.saved else request.POST.get("seen", "")
+        return {"text": request.POST["text"], "seen": seen, "tab": tab}
+    if editor.kind != "image":
+        remember_shown(editor.workspace.files.get(editor.name))
+    return {"text": editor.text, "seen": editor.workspace.fingerprint(editor.name), "tab": tab}
 
 
 def _first_file(workspace: Workspace, language: str) -> str:

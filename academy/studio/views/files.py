@@ -8,8 +8,10 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from academy.accounts.submissions import idempotent, once
 from academy.content.images import IMAGE_POLICY, IMAGE_TYPES
-from academy.studio.access import editor_url, signature_for, studio_view, subject_or_404, wants_json
+from academy.site.http import wants_json
+from academy.studio.access import editor_url, seen_by, signature_for, studio_view, subject_or_404
 from academy.studio.creating import add_exercise, add_file
 from academy.studio.drafts import remove_file
 from academy.studio.errors import StudioError
@@ -20,6 +22,7 @@ from academy.studio.workspace import Kind
 
 @studio_view
 @require_POST
+@once
 def add(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject = subject_or_404(kind, subject_id)
     name = request.POST.get("folder", "") + request.POST.get("name", "").strip()
@@ -29,15 +32,17 @@ def add(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
 
 @studio_view
 @require_POST
+@idempotent("The file is already gone.")
 def remove(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject, name = subject_or_404(kind, subject_id), request.POST.get("name", "")
-    remove_file(subject, name, signature_for(request))
+    remove_file(subject, name, signature_for(request), seen_by(request))
     messages.success(request, _("%(name)s was removed from the draft.") % {"name": name})
     return redirect(editor_url(subject))
 
 
 @studio_view
 @require_POST
+@once
 def exercise(request: HttpRequest, lesson_id: str) -> HttpResponse:
     subject = subject_or_404("lesson", lesson_id)
     add_exercise(subject, signature_for(request))
@@ -49,6 +54,7 @@ def exercise(request: HttpRequest, lesson_id: str) -> HttpResponse:
 
 @studio_view
 @require_POST
+@idempotent("The same image gets the same name.")
 def upload(request: HttpRequest, lesson_id: str) -> HttpResponse:
     subject, file = subject_or_404("lesson", lesson_id), request.FILES.get("image")
     if file is None:

@@ -8,18 +8,20 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
+from academy.accounts.submissions import idempotent, once
 from academy.content.languages import offered_languages
 from academy.content.library import current_library
-from academy.studio.access import editor_url, signature_for, studio_view, subject_or_404
+from academy.studio.access import editor_url, history_url, signature_for, studio_view, subject_or_404
 from academy.studio.creating import start_course, start_lesson
 from academy.studio.forms import NewCourseForm, NewLessonForm, RenameForm
-from academy.studio.moving import relocate, reorder, retitle
+from academy.studio.moving import rename_lesson, reorder
 
 _form_methods = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @studio_view
 @_form_methods
+@once
 def new_lesson(request: HttpRequest) -> HttpResponse:
     library = current_library()
     if not library.folders():
@@ -37,6 +39,7 @@ def new_lesson(request: HttpRequest) -> HttpResponse:
 
 @studio_view
 @_form_methods
+@once
 def new_course(request: HttpRequest) -> HttpResponse:
     library = current_library()
     form = NewCourseForm(request.POST or None, library=library, language=request.LANGUAGE_CODE)
@@ -49,21 +52,28 @@ def new_course(request: HttpRequest) -> HttpResponse:
 
 @studio_view
 @_form_methods
+@once
 def rename(request: HttpRequest, lesson_id: str) -> HttpResponse:
     subject = subject_or_404("lesson", lesson_id)
+    if not subject.exists():
+        return redirect(history_url(subject))
     workspace = subject.read()
     form = RenameForm(request.POST or None, workspace=workspace, language=request.LANGUAGE_CODE)
     if not form.is_valid():
         return render(request, "studio/rename.html", {"subject": subject, "workspace": workspace, "form": form})
     signature = signature_for(request)
-    relocate(subject, signature, course_id=form.changed("course"), slug=form.changed("slug"))
-    retitle(subject, {language: form.changed(f"title_{language}") for language in offered_languages()}, signature)
-    messages.success(request, _("Saved. Learners keep their progress, and old links still work."))
+    if any(map(form.changed, form.fields)):
+        titles = {language: form.changed(f"title_{language}") for language in offered_languages()}
+        rename_lesson(subject, signature, titles=titles, course_id=form.changed("course"), slug=form.changed("slug"))
+        messages.success(request, _("Saved. Learners keep their progress, and old links still work."))
+    else:
+        messages.info(request, _("Nothing was changed"))
     return redirect(editor_url(subject) if subject.exists() else "studio")
 
 
 @studio_view
 @require_POST
+@idempotent("It names a place in the course, not a step.")
 def position(request: HttpRequest, lesson_id: str) -> HttpResponse:
     subject, place = subject_or_404("lesson", lesson_id), request.POST.get("position", "")
     if not (place.isdecimal() and len(place) < 6):

@@ -20,6 +20,7 @@ from academy.content.text import Text
 from academy.progress.problems import open_reports
 from academy.studio.access import studio_view
 from academy.studio.atomic_writes import recover
+from academy.studio.withdrawing import withdrawn_folders
 from academy.studio.workspace import Subject, Workspace, drafted_ids
 
 COURSES_PER_PAGE = 12
@@ -123,4 +124,6 @@ def overview(request: HttpRequest) -> HttpResponse:
     page = Paginator(_courses_of(library), COURSES_PER_PAGE).get_page(request.GET.get("page"))
     drafts = _drafts_in(library)
     context = {"page": page, "drafts": drafts, "sections": list(_sections_of(library, page, drafts))}
+    withdrawn = [*withdrawn_folders(library, "course"), *withdrawn_folders(library, "lesson")]
+    context["withdrawn"] = [subject.read() for subject in withdrawn]
     return render(request, "studio/overview.html", context)

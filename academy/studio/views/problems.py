@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from academy.accounts.roles import current_user
+from academy.accounts.submissions import idempotent
 from academy.content.library import current_library
 from academy.progress.models import ProblemReport
 from academy.progress.problems import open_reports, reopen_report, resolve_report
@@ -33,6 +34,7 @@ def problems(request: HttpRequest) -> HttpResponse:
 
 @studio_view
 @require_http_methods(["GET", "HEAD", "POST"])
+@idempotent("It sets the report's state.")
 def problem(request: HttpRequest, pk: int) -> HttpResponse:
     report = get_object_or_404(ProblemReport, pk=pk)
     if request.method != "POST":

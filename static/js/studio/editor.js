@@ -7,12 +7,13 @@ const form = desk.querySelector("#draft");
 const field = form.querySelector("textarea");
 const status = desk.querySelector("[data-saving]");
 const preview = desk.querySelector("#preview");
+const report = desk.querySelector("#report");
 const upload = desk.querySelector("#upload");
 const actions = desk.querySelectorAll("[form=draft]");
 const shown = {};
 
 status.dataset.idle = status.textContent;
-const saver = new Saver(form, { onState, onReply });
+const saver = new Saver(form, { onState, onReply, onFailure, onRecovered: (text) => editor.setText(text) });
 const editor = field && createEditor(field, {
   language: form.dataset.syntax,
   label: form.dataset.file,
@@ -20,20 +21,30 @@ const editor = field && createEditor(field, {
   onSubmit: () => saver.act("check"),
 });
 
-function onState(state) {
-  if (status.dataset.saving === state) return;
+function onState(state, detail = "") {
+  const words = `${status.dataset[state]} ${detail}`.trim();
   status.dataset.saving = state;
-  status.textContent = status.dataset[state];
+  if (status.textContent !== words) status.textContent = words;
+}
+
+/** Only saves are sent again by themselves, so the author is told to press the button again. */
+function onFailure({ state, message }) {
+  const words = message || report.dataset[state === "session" ? "session" : "unanswered"];
+  const notice = Object.assign(document.createElement("p"), { className: "notice notice-danger", textContent: words });
+  notice.dataset.outcome = "unanswered";
+  report.replaceChildren(notice);
+  delete shown.report;
+  report.focus();
 }
 
 function onReply(reply, current, action) {
   for (const [id, html] of Object.entries(reply.parts)) {
     if (shown[id] !== html) document.getElementById(id).innerHTML = shown[id] = html;
   }
-  if (current && reply.rewritten !== null) editor.setText(reply.rewritten);
+  if (current && reply.rewritten !== null) editor[action === "replies" ? "setText" : "mergeText"](reply.rewritten);
   if (current) editor?.markFaults(reply.faults);
   // With the focus on it, a screen reader reads the outcome.
-  if (action !== "save" && !form.contains(document.activeElement)) desk.querySelector("#report").focus({ preventScroll: true });
+  if (action !== "save" && !form.contains(document.activeElement)) report.focus({ preventScroll: true });
 }
 
 function show(pane) {
@@ -48,13 +59,12 @@ async function act(action) {
 }
 
 async function addImage(file) {
-  const body = new FormData();
+  const body = new FormData(upload);
   body.set("image", file);
   upload.closest("details").open = false;
   upload.reset();
   try {
     const reply = await post(upload.action, body);
-    if (reply.error) return window.academy.showFailure(422, reply.error);
     if (form.dataset.syntax === "markdown") {
       show("write");
       editor.insert(`\n![${form.dataset.imageText}](${reply.name})\n`);
@@ -63,8 +73,8 @@ async function addImage(file) {
       await saver.flush();
       location.assign(reply.address);
     }
-  } catch ({ message }) {
-    window.academy.showFailure({ session: 401, offline: 0 }[message] ?? 500);
+  } catch ({ state, message }) {
+    window.academy.showFailure({ session: 401, offline: 0 }[state] ?? 500, message);
   }
 }
 
@@ -100,6 +110,8 @@ document.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("click", async (event) => {
+  // The second half of a double click must not answer a warning that the first has just brought.
+  if (event.detail > 1 && event.target.closest("[form=draft]")) event.preventDefault();
   const pane = event.target.closest("[data-show]");
   if (pane) show(pane.dataset.show);
   const link = event.target.closest("main a[href]");
@@ -126,7 +138,6 @@ form.addEventListener("drop", takeImage, true);
 form.addEventListener("scroll", followScroll, true);
 
 editor?.markFaults(JSON.parse(desk.querySelector("#faults").textContent));
-const recovered = saver.recover();
-if (recovered !== null) editor.setText(recovered);
+saver.recover();
 const line = location.hash.match(/^#line-(\d+)$/);
 if (line) editor?.goToLine(Number(line[1]));
