@@ -3,8 +3,8 @@
     python -m benchmarks.fairness [--checks N] [--connections N]
 
 Everyone shares one address. The looper keeps many requests open, changes the code each time, and sends again as soon
-as a reply allows: at once after a verdict, and a second after a refusal. The others are one returning learner and a new
-guest for each Check. They should never be refused, and should wait at most 4 times as long as alone.
+as any reply comes. The others are one returning learner and a new guest for each Check. They should never be refused,
+and should wait at most 4 times as long as alone.
 """
 
 import argparse
@@ -26,7 +26,6 @@ from scripts.lib.visitors import Visitor
 
 _EXERCISE = "add-a-tool"
 _SECONDS_BETWEEN_CHECKS = 0.3
-_SECONDS_AFTER_REFUSAL = 1
 _SECONDS_TO_CONNECT = 4
 
 
@@ -40,14 +39,14 @@ def _looper(url: str, *, connections: int, clears_cookies: bool) -> Iterator[Cou
         time.sleep(delay)
         while not done.is_set():
             name = secrets.token_hex(4)
+            visitor = Visitor(url)
+            if not clears_cookies:
+                visitor.session.cookies.update(oneself.session.cookies)
             try:
-                visitor = Visitor(url) if clears_cookies else oneself
                 reply = visitor.check(_EXERCISE, f"x{name} = '{name}'\nwhile True:  # {name}\n    pass\n")
             except requests.RequestException as error:
                 reply = "cut off" if error.response is None else f"HTTP {error.response.status_code}"
             replies[reply] += 1
-            if reply != "failed":
-                time.sleep(_SECONDS_AFTER_REFUSAL)
 
     for number in range(connections):
         threading.Thread(target=send, args=(number * _SECONDS_TO_CONNECT / connections,), daemon=True).start()
@@ -101,7 +100,7 @@ def _measure(*, checks: int, connections: int, clears_cookies: bool) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--checks", type=int, default=20, help="by each kind of learner")
-    parser.add_argument("--connections", type=int, default=80, help="the default is more than the queue holds")
+    parser.add_argument("--connections", type=int, default=40, help="how many requests the looper keeps open")
     options = parser.parse_args()
     fair = [
         _measure(checks=options.checks, connections=options.connections, clears_cookies=clears)

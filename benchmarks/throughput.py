@@ -73,9 +73,8 @@ def main() -> None:
                 rate, cost = tally.checks / tally.seconds, 1000 * tally.cpu_seconds / tally.checks
                 print(f"  {name:8}{rate:5.1f} Checks a second, {cost:5.0f} ms of CPU each ({tally.checks} Checks)")
             old, new = tallies.values()
-            print(
-                f"  {old.seconds / new.seconds:.1f} times the rate, at {new.cpu_seconds / old.cpu_seconds:.2f} of the CPU"
-            )
+            faster, cheaper = old.seconds / new.seconds, new.cpu_seconds / old.cpu_seconds
+            print(f"  {faster:.1f} times the rate, at {cheaper:.2f} of the CPU", flush=True)
 
 
 if __name__ == "__main__":

@@ -31,6 +31,11 @@ _BODY_BYTES_IN_MEMORY = 256 * 1024
 # granian cannot break off a reply, so one that merely stopped would pass for a whole file.
 _CUT_SHORT = b"\n[This download was cut short. Ask for it again.]\n"
 
+# Refusals are sent at this pace once they are a burst ahead of it, and none is held for longer than the last figure.
+_SECONDS_PER_REFUSAL = 0.1
+_BURST_SECONDS = 1
+_LONGEST_HOLD_SECONDS = 10
+
 _logger = logging.getLogger(__name__)
 
 
@@ -49,6 +54,7 @@ class Handler(BaseHandler):
     def __init__(self) -> None:
         self.load_middleware()
         self.requests_at_work = 0
+        self._refusals_due = 0.0
         self._threads = ThreadPoolExecutor(settings.SERVER_THREADS, thread_name_prefix="request")
 
     async def __call__(self, scope: _Message, receive: _Receive, send: _Send) -> None:
@@ -67,8 +73,16 @@ class Handler(BaseHandler):
             finally:
                 self.requests_at_work -= 1
                 watch.cancel()
+        if _asks_to_retry(request, rest[0]):
+            await asyncio.sleep(self._hold_refusal(loop.time()))
         for message in rest:
             await send(message)
+
+    def _hold_refusal(self, now: float) -> float:
+        """Seconds to wait, with no thread. Answered at once, a client that always sends again would take a core."""
+        due = max(self._refusals_due, now - _BURST_SECONDS) + _SECONDS_PER_REFUSAL
+        self._refusals_due = min(due, now + _LONGEST_HOLD_SECONDS)
+        return max(0, self._refusals_due - now)
 
     def _respond(self, request: _Request, send: Callable[[_Message], None]) -> list[_Message]:
         """Run Django, and return the messages that the event loop can send without this thread."""
@@ -131,6 +145,11 @@ async def _watch_connection(delivery: Delivery, receive: _Receive) -> None:
 async def _send_in_time(send: _Send, message: _Message) -> None:
     async with asyncio.timeout(settings.CLIENT_TIMEOUT):
         await send(message)
+
+
+def _asks_to_retry(request: _Request, start: _Message) -> bool:
+    names = (name.lower() for name, _ in start.get("headers", ()))
+    return request.method == "POST" and (start.get("status") == HTTPStatus.TOO_MANY_REQUESTS or b"retry-after" in names)
 
 
 def _whole_file(response: HttpResponseBase) -> str | None:

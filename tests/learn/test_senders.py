@@ -46,6 +46,13 @@ def test_check_run_the_playground_and_the_tutor_count_as_one_learner_in_any_brow
     assert current_sender() is None
 
 
+@pytest.mark.parametrize("path", [CHECK, RUN, "/en/playground/turn/"])
+def test_a_full_queue_says_when_to_try_again(client, path):
+    response = post(client, path)
+    assert response["Retry-After"] == "2"
+    assert response.status_code == 503 or response.json()["busy"]
+
+
 def test_a_first_check_belongs_to_the_guest_that_it_makes(client, full_pool):
     post(client, CHECK, REMOTE_ADDR="192.0.2.7")
     post(client, RUN, REMOTE_ADDR="192.0.2.7")

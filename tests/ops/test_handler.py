@@ -7,6 +7,7 @@ import threading
 import pytest
 from django.http import HttpResponse, StreamingHttpResponse
 from django.urls import path
+from django.views.decorators.csrf import csrf_exempt
 
 from academy.ops.handler import Handler
 from academy.site.requests import client_has_gone
@@ -29,12 +30,15 @@ urlpatterns = [
     path("address/", lambda request: HttpResponse(request.headers["X-Forwarded-For"])),
     path("stay/", lambda request: HttpResponse(str(client_has_gone(request)))),
     path("wait/", _wait),
+    path("too-fast/", csrf_exempt(lambda request: HttpResponse(status=429))),
+    path("busy/", csrf_exempt(lambda request: HttpResponse(headers={"Retry-After": "2"}))),
+    path("accepted/", csrf_exempt(lambda request: HttpResponse())),
     path("endless/", lambda request: StreamingHttpResponse(itertools.repeat("row\n"))),
     path("fail/", lambda request: StreamingHttpResponse(_fail())),
 ]
 
 
-def fetch(address, *, headers=(), leave_after=None, stall_after=None):
+def fetch(address, *, method="GET", headers=(), leave_after=None, stall_after=None):
     """The reply's body. The client may leave, or stop reading for a while, after some number of messages."""
     sent = []
 
@@ -48,7 +52,7 @@ def fetch(address, *, headers=(), leave_after=None, stall_after=None):
         if len(sent) == stall_after:
             await asyncio.sleep(60)
 
-    scope = {"type": "http", "method": "GET", "path": address, "headers": [(b"host", b"localhost"), *headers]}
+    scope = {"type": "http", "method": method, "path": address, "headers": [(b"host", b"localhost"), *headers]}
     # In a thread of its own, since Playwright may have a loop running in this one.
     thread = threading.Thread(target=asyncio.run, args=[Handler()(scope, receive, send)], daemon=True)
     thread.start()
@@ -65,6 +69,21 @@ def test_a_header_with_underscores_cannot_pass_for_the_proxys():
 def test_a_view_learns_that_its_client_has_gone(client):
     assert fetch("/stay/") == client.get("/stay/").text == "False"
     assert fetch("/wait/", leave_after=0) == "gone"
+
+
+@pytest.mark.parametrize(("address", "is_held"), [("/too-fast/", True), ("/busy/", True), ("/accepted/", False)])
+def test_only_refusals_are_held(monkeypatch, address, is_held):
+    held = []
+    monkeypatch.setattr(Handler, "_hold_refusal", lambda self, now: held.append(now) or 0)
+    fetch(address, method="POST")
+    assert bool(held) == is_held
+
+
+def test_a_few_refusals_go_at_once_and_a_flood_of_them_is_paced():
+    handler = Handler()
+    holds = [round(handler._hold_refusal(now=100), 3) for _ in range(500)]
+    assert (holds[:12], holds[-1]) == ([0] * 10 + [0.1, 0.2], 10)
+    assert handler._hold_refusal(now=111) == 0
 
 
 def test_a_stream_is_sent_as_it_grows_and_ends_when_its_client_leaves():

@@ -111,7 +111,8 @@ def test_a_job_that_is_pushed_out_of_the_queue_is_told_so(executor, send):
 
 def test_a_job_whose_sender_has_gone_is_dropped_unless_it_is_nearly_done(executor, send):
     scheduler, gone = Scheduler(executor, size=2, queue_length=2), threading.Event()
-    short, loop, waiting = (send(scheduler, name, Sender(name, name, gone.is_set)) for name in ("short", "loop", "waits"))
+    names = ("short", "loop", "waiting")
+    short, loop, waiting = (send(scheduler, name, Sender(name, name, gone.is_set)) for name in names)
     gone.set()
     assert isinstance(loop.exception(30), SandboxBusyError)
     assert isinstance(waiting.exception(30), SandboxBusyError)

@@ -49,7 +49,8 @@ def turn(request: HttpRequest) -> HttpResponse:
     except ValidationError as error:
         return refusal(" ".join(error.messages), status=422)
     except SandboxBusyError:
-        return refusal(_("The server is busy. Nothing was lost: try again in a few seconds."), status=503)
+        message = _("The server is busy. Nothing was lost: try again in a few seconds.")
+        return refusals.try_again_soon(refusal(message, status=503))
     except SandboxUnavailableError:
         return refusal(_("Your code could not be run. The fault is ours: try again in a moment."), status=503)
     context = {"turn": played, "starting": line is None}

@@ -11,6 +11,7 @@ from academy.site.http import refusal
 
 # Twice what pressing a button once a second comes to.
 _PRESSES_PER_MINUTE = 120
+_SECONDS_BEFORE_RETRY = 2
 
 
 def too_fast(request: HttpRequest, action: str) -> bool:
@@ -21,6 +22,12 @@ def too_fast(request: HttpRequest, action: str) -> bool:
 
 def slow_down() -> HttpResponse:
     return refusal(_("That was too many in one minute. Nothing was lost: wait a moment and try again."), status=429)
+
+
+def try_again_soon(response: HttpResponse) -> HttpResponse:
+    """Mark the reply to a job that the sandbox's queue had no room for."""
+    response["Retry-After"] = _SECONDS_BEFORE_RETRY
+    return response
 
 
 def session_changed(_request: HttpRequest, **_route: Any) -> HttpResponse:

@@ -13,6 +13,7 @@ from academy.content.records import Lesson
 from academy.grading.verdict import Fault, Verdict
 from academy.learn.workbench.context import workbench_context
 from academy.learn.workbench.forms import editor_form_or_400
+from academy.learn.workbench.refusals import try_again_soon
 from academy.progress.checks import CheckOutcome
 from academy.progress.models import Attempt
 from academy.progress.storage import storable
@@ -34,11 +35,15 @@ class Result:
         return self.verdict.status if self.verdict else "unavailable"
 
     @property
+    def is_busy(self) -> bool:
+        return bool(self.verdict and self.verdict.fault and self.verdict.fault.code == "busy")
+
+    @property
     def headline(self) -> str:
         if self.verdict is None:
             return _("No lives left") if self.obstacle == "no-lives" else _("Your session has ended or changed")
         if self.verdict.status == "unavailable":
-            if self.verdict.fault and self.verdict.fault.code == "busy":
+            if self.is_busy:
                 return _("Busy, try again")
             return _("Could not check") if self.mode == "check" else _("Could not run")
         if self.verdict.passed:
@@ -53,16 +58,22 @@ class Result:
 def respond(request: HttpRequest, lesson: Lesson, result: Result, **more: Any) -> HttpResponse:
     context = {"lesson": lesson, "result": result, "next_lesson": current_library().next(lesson)}
     if request.method == "POST" and not wants_json(request):
-        return _whole_page(request, lesson, result, context)
+        response = _whole_page(request, lesson, result, context)
+    else:
+        response = JsonResponse(_as_json(request, result, context) | more)
+    return try_again_soon(response) if result.is_busy else response
+
+
+def _as_json(request: HttpRequest, result: Result, context: dict[str, Any]) -> dict[str, Any]:
     scenarios = result.verdict.scenarios if result.verdict else ()
     faults = [result.verdict.fault if result.verdict else None, *(each.fault for each in scenarios if not each.passed)]
-    reply = {
+    return {
         "status": result.status,
+        "busy": result.is_busy,
         "ranOn": result.ran_on,
         "html": render_to_string("learn/workbench/_results.html", context | {"oob": True}, request),
         **fault_marks(*faults),
     }
-    return JsonResponse(reply | more)
 
 
 def fault_marks(*faults: Fault | None) -> dict[str, Any]:
