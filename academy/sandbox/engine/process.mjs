@@ -42,9 +42,9 @@ function nextRequest() {
 
 /** Returns only in a copy that is sent a job. A copy that is sent bundles loads them, and is a template in its turn. */
 async function requestToCopy(template, runner) {
-  // What a template has not compiled is compiled again in every copy.
   runner.rehearse("template");
   for (;;) {
+    runner.rehearse("before_forking");
     writeLine({ kind: "ready" });
     template.serveCopies();
     const request = nextRequest();

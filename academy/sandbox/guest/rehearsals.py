@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from . import templates
+
 _SERVER = '''
 import json
 from typing import Annotated, Any, Literal
@@ -105,12 +107,6 @@ provider = TracerProvider()
 provider.add_span_processor(SimpleSpanProcessor(InMemorySpanExporter()))
 provider.get_tracer("rehearsal").start_span("a").end()
 """
-_LIBRARY = """
-import ast, sys
-
-for name in ("dataclasses", "contextlib", "asyncio.tasks", "anyio.streams.memory"):
-    compile(ast.parse(sys.modules[name].__loader__.get_source(name)), name, "exec")
-"""
 _META = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
 _HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "rehearsal", "version": "1"}}
 
@@ -168,5 +164,9 @@ JOBS = {
     "fastapi": [_job("script", _FASTAPI, _plan([]))],
     "tracing": [_job("script", _TRACING, _plan([]))],
 }
-# A template compiles the interpreter's own code as it is used, so this one uses as much of it as exercises do.
-JOBS["template"] = [*JOBS["snapshot"], _job("script", _LIBRARY, _plan([])), *JOBS["warm_up"]]
+JOBS["template"] = [
+    *JOBS["snapshot"],
+    _job("script", templates.EVERYDAY_PYTHON, _plan([]) | {"entropy": 2**40, "epoch": 1.8e9}),
+    *JOBS["warm_up"],
+]
+JOBS["before_forking"] = [_job("script", templates.BEFORE_FORKING, _plan([]))]
