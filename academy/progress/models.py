@@ -213,7 +213,7 @@ class ActivityDay(models.Model):
     day = models.DateField()
     time_zone = models.CharField(max_length=64, default="UTC")
     created_at = models.DateTimeField()
-    # Stored, so that changing the goal neither earns nor takes away past freezes.
+    # Stored, so that changing the goal neither earns nor takes away the freezes of past days.
     goal_met = models.BooleanField(default=False)
 
     class Meta:

@@ -7,7 +7,8 @@ from django.db.models import Sum
 
 from academy.accounts.models import User
 from academy.progress.models import ActivityDay, Attempt, Completion, SolutionReveal, XpAward
-from academy.progress.streaks import ActiveDay, local_date, streak_date
+from academy.progress.storage import locked
+from academy.progress.streaks import ActiveDay, local_time, work_date
 
 Reason = XpAward.Reason
 
@@ -27,7 +28,7 @@ def day_of(user: User, now: datetime) -> date:
     """The day of the learner's calendar that work done at `now` counts for."""
     days = ActivityDay.objects.filter(user=user, created_at__lte=now).order_by("-day")
     latest = days.values_list("day", "time_zone").first()
-    return streak_date(now, user.time_zone, ActiveDay(*latest) if latest else None)
+    return work_date(now, user.time_zone, ActiveDay(*latest) if latest else None)
 
 
 def reward(user: User, lesson_id: str, reasons: Iterable[Reason], *, item: str = "", day: date, now: datetime) -> int:
@@ -56,21 +57,38 @@ def reward_pass(attempt: Attempt) -> int:
 
 def complete(user: User, lesson_id: str, now: datetime) -> bool:
     """Record the lesson as complete since `now` at the latest, and say whether that is news."""
-    completion, created = Completion.objects.get_or_create(user=user, lesson_id=lesson_id, defaults={"created_at": now})
-    if now < completion.created_at:
+    completion = Completion.objects.filter(user=user, lesson_id=lesson_id).first()
+    if completion is None:
+        Completion.objects.create(user=user, lesson_id=lesson_id, created_at=now)
+    elif now < completion.created_at:
         completion.created_at = now
         completion.save(update_fields=["created_at"])
-    return created
+    return completion is None
+
+
+def apply_settings(user: User, now: datetime) -> None:
+    """Judge today by the learner's new daily goal, and note their new time zone. Past goals stay as they were."""
+    with locked(user):
+        if latest := ActivityDay.objects.filter(user=user).order_by("day").last():
+            if latest.day == day_of(user, now):
+                latest.goal_met = _meets_goal(user, latest.day)
+            latest.time_zone = _further_west(latest.time_zone, user.time_zone, now)
+            latest.save()
 
 
 def _record_activity(user: User, day: date, now: datetime) -> None:
-    days = ActivityDay.objects.filter(user=user)
-    zone = user.time_zone
-    if (local_date(now, zone) - day).days > 1:
-        # Crossing the date line can skip two days, and the zone left behind has to vouch for the second as well.
-        zone = days.filter(day__lt=day).order_by("-day").values_list("time_zone", flat=True).first() or zone
-    activity, _ = days.get_or_create(user=user, day=day, defaults={"time_zone": zone, "created_at": now})
-    if not activity.goal_met:
-        earned = XpAward.objects.filter(user=user, day=day).aggregate(xp=Sum("amount", default=0))["xp"]
-        if earned >= user.daily_goal:
-            days.filter(day=day).update(goal_met=True)
+    activity = ActivityDay.objects.filter(user=user, day=day).first()
+    activity = activity or ActivityDay(user=user, day=day, time_zone=user.time_zone, created_at=now)
+    activity.created_at = min(activity.created_at, now)
+    activity.time_zone = _further_west(activity.time_zone, user.time_zone, now)
+    activity.goal_met = activity.goal_met or _meets_goal(user, day)
+    activity.save()
+
+
+def _meets_goal(user: User, day: date) -> bool:
+    earned: int = XpAward.objects.filter(user=user, day=day).aggregate(xp=Sum("amount", default=0))["xp"]
+    return earned >= user.daily_goal
+
+
+def _further_west(zone: str, other: str, now: datetime) -> str:
+    return other if local_time(now, other) < local_time(now, zone) else zone

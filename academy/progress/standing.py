@@ -13,7 +13,7 @@ from academy.content.library import Library
 from academy.content.records import Lesson
 from academy.progress.lives import Lives, lives_of
 from academy.progress.models import ActivityDay, Answer, Completion, Draft, XpAward
-from academy.progress.streaks import ActiveDay, Streak, streak_date, streak_of
+from academy.progress.streaks import ActiveDay, Streak, streak_date, streak_of, work_date
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ def standing_from(
     user: User, days: Sequence[ActiveDay], xp: Mapping[date, int], lives: Lives, now: datetime
 ) -> Standing:
     latest = max(days, default=None)
-    today = streak_date(now, user.time_zone, latest)
+    today = work_date(now, user.time_zone, latest)
     return Standing(
         xp=sum(xp.values()),
         xp_today=xp.get(today, 0),
         goal=user.daily_goal,
-        goal_met=latest is not None and latest.day == today and latest.goal_met,
-        streak=streak_of(days, today),
+        goal_met=xp.get(today, 0) >= user.daily_goal,
+        streak=streak_of(days, streak_date(now, user.time_zone, latest)),
         lives=lives,
         today=today,
     )
@@ -49,7 +49,7 @@ def standing_from(
 
 def active_days(user: User) -> list[ActiveDay]:
     days = ActivityDay.objects.filter(user=user).order_by("day")
-    return [ActiveDay(*row) for row in days.values_list("day", "time_zone", "goal_met")]
+    return [ActiveDay(*row) for row in days.values_list("day", "time_zone", "goal_met", "created_at")]
 
 
 def xp_by_day(user: User) -> dict[date, int]:

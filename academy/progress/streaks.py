@@ -14,8 +14,11 @@ _DAY = timedelta(days=1)
 
 class ActiveDay(NamedTuple):
     day: date
+    # Of the zones that the learner was in from this day until their next, the one whose days end last.
     time_zone: str = "UTC"
     goal_met: bool = False
+    # The moment of the day's first work.
+    began_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -29,46 +32,53 @@ class Streak:
     frozen_days: frozenset[date] = frozenset()
 
 
-def local_date(moment: datetime, time_zone: str) -> date:
+def local_time(moment: datetime, time_zone: str) -> datetime:
+    """What the clocks of that zone show."""
     try:
-        return moment.astimezone(ZoneInfo(time_zone)).date()
+        return moment.astimezone(ZoneInfo(time_zone)).replace(tzinfo=None)
     except (ZoneInfoNotFoundError, ValueError):
-        return moment.astimezone(UTC).date()
+        return moment.astimezone(UTC).replace(tzinfo=None)
+
+
+def local_date(moment: datetime, time_zone: str) -> date:
+    return local_time(moment, time_zone).date()
+
+
+def work_date(now: datetime, time_zone: str, latest: ActiveDay | None) -> date:
+    """The day that work done at `now` counts for: the local date, unless going west would turn the calendar back."""
+    today = local_date(now, time_zone)
+    return max(today, latest.day) if latest else today
 
 
 def streak_date(now: datetime, time_zone: str, latest: ActiveDay | None) -> date:
-    """The day that `now` counts for: the local date, unless a change of zone would repeat a day or skip one."""
-    today = local_date(now, time_zone)
-    if latest is None:
-        return today
-    if today <= latest.day + _DAY:
-        return max(today, latest.day)
-    return max(latest.day + _DAY, min(today, local_date(now, latest.time_zone)))
+    """The day on which to judge a streak at `now`."""
+    today = work_date(now, time_zone, latest)
+    return _first_open_day(latest, today, now) if latest else today
 
 
 def streak_of(days: Iterable[ActiveDay], today: date) -> Streak:
     """Today is never a missed day, since it is not over. A frozen day keeps a streak and does not lengthen it."""
     length = longest = goals = 0
     frozen: set[date] = set()
-    previous: date | None = None
+    previous: ActiveDay | None = None
 
     def miss_days_before(day: date) -> None:
         nonlocal length, goals
         if previous is None:
             return
-        missed = max((day - previous).days - 1, 0)
+        missed = max((day - previous.day).days - 1, 0)
         covered = min(missed, goals // GOALS_PER_FREEZE)
-        frozen.update(previous + _DAY * offset for offset in range(1, covered + 1))
+        frozen.update(previous.day + _DAY * offset for offset in range(1, covered + 1))
         goals -= covered * GOALS_PER_FREEZE
         if covered < missed:
             length = goals = 0
 
     for active in sorted(days):
-        miss_days_before(active.day)
+        miss_days_before(_first_open_day(previous, active.day, active.began_at) if previous else active.day)
         length += 1
         longest = max(longest, length)
         goals = min(goals + active.goal_met, MAX_FREEZES * GOALS_PER_FREEZE)
-        previous = active.day
+        previous = active
     miss_days_before(today)
 
     freezes, spare = divmod(goals, GOALS_PER_FREEZE)
@@ -77,6 +87,13 @@ def streak_of(days: Iterable[ActiveDay], today: date) -> Streak:
         longest=longest,
         freezes=freezes,
         goals_to_next_freeze=0 if freezes == MAX_FREEZES else GOALS_PER_FREEZE - spare,
-        active_today=previous is not None and previous >= today,
+        active_today=previous is not None and previous.day >= today,
         frozen_days=frozenset(frozen),
     )
+
+
+def _first_open_day(latest: ActiveDay, today: date, now: datetime | None) -> date:
+    """`today`, or an earlier day that is not over at `now` in the zone that the learner left, and so is not missed."""
+    if now is None or today <= latest.day + _DAY:
+        return today
+    return max(latest.day + _DAY, min(today, local_date(now, latest.time_zone)))

@@ -100,7 +100,7 @@ def streak_bands(scope: Scope) -> dict[int, int]:
     earliest = scope.now.date() - timedelta(days=MAX_FREEZES + 2)
     recent = _audience(scope).filter(pk__in=ActivityDay.objects.filter(day__gte=earliest).values("user"))
     rows = ActivityDay.objects.filter(user__in=recent.values("pk")).order_by("user", "day")
-    columns = rows.values_list("user", "user__time_zone", "day", "time_zone", "goal_met")
+    columns = rows.values_list("user", "user__time_zone", "day", "time_zone", "goal_met", "created_at")
     bands = dict.fromkeys(STREAK_BANDS, 0)
     for (_user, zone), history in groupby(columns.iterator(), itemgetter(0, 1)):
         days = [ActiveDay(*row[2:]) for row in history]

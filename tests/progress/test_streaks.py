@@ -1,3 +1,4 @@
+import random
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -5,9 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from academy.progress.answers import mark_read
+from academy.progress.rewards import apply_settings
 from academy.progress.standing import active_days, standing_of
 from academy.progress.streaks import MAX_FREEZES, ActiveDay, streak_date, streak_of
-from tests.progress.support import EXERCISE, LAB, QUIZ, answer, at, fail, submit
+from tests.progress.support import EXERCISE, LAB, QUIZ, answer, at, fail, make_lesson, submit
 
 ZONES = [
     *("UTC", "Europe/Madrid", "America/Mexico_City", "America/Santiago", "America/Havana", "Asia/Kathmandu"),
@@ -76,15 +79,60 @@ def test_a_right_answer_is_activity_and_a_failure_is_not(learner):
     assert standing_of(learner, at(days=2)).streak.length == 0
 
 
-def test_the_goal_is_met_by_a_days_xp_and_stays_met_when_it_is_raised(learner):
+def test_work_after_flying_east_counts_today_and_the_streak_stands_tomorrow(learner):
+    pass_at(learner, "America/Los_Angeles", "2026-12-27 12:00", "2026-12-28 12:00")
+    learner.time_zone = "Europe/Madrid"
+    morning = datetime(2026, 12, 30, 7, tzinfo=UTC)
+    answer(learner, QUIZ, "q1", "right", morning)
+    assert (standing_of(learner, morning).xp_today, standing_of(learner, morning).streak.length) == (5, 3)
+    assert [standing_of(learner, morning + timedelta(days)).streak.length for days in (1, 2)] == [3, 0]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_on_any_journey_a_streak_ends_only_when_a_day_is_missed_in_every_zone(learner, seed):
+    dice = random.Random(seed)
+    # With a goal out of reach, no freeze hides a missed day.
+    now, learner.daily_goal = datetime.combine(dice.choice(EVES), time(), UTC), 1000
+    last_day, length, zones = None, 0, set()
+    for step in range(25):
+        now += timedelta(minutes=dice.randint(1, 26 * 60))
+        if dice.random() < 0.4:
+            learner.time_zone = dice.choice(ZONES)
+            apply_settings(learner, now)
+        zones.add(learner.time_zone)
+        dates = {zone: now.astimezone(ZoneInfo(zone)).date() for zone in zones}
+        alive = last_day is not None and min(dates.values()) <= last_day + timedelta(1)
+        before = standing_of(learner, now)
+        assert before.streak.length == (length if alive else 0), step
+        if dice.random() < 0.7:
+            mark_read(learner, make_lesson(f"reading-{step}"), language="en", now=now)
+            if last_day is None or dates[learner.time_zone] > last_day:
+                last_day, length, zones = dates[learner.time_zone], before.streak.length + 1, {learner.time_zone}
+            after = standing_of(learner, now)
+            assert (after.streak.length, after.streak.active_today) == (length, True), step
+            assert (after.today, after.xp_today) == (last_day, before.xp_today + 10), step
+
+
+def test_the_goal_is_met_by_a_days_xp(learner):
     answer(learner, QUIZ, "q1", "right")
     assert not standing_of(learner, at()).goal_met
     answer(learner, QUIZ, "q2", "right")
-    learner.daily_goal = 50
     standing = standing_of(learner, at())
     assert (standing.xp_today, standing.goal_met) == (20, True)
     tomorrow = standing_of(learner, at(days=1))
     assert (tomorrow.xp_today, tomorrow.goal_met) == (0, False)
+
+
+def test_a_new_goal_applies_to_today_and_to_no_past_day(client, learner, time_machine):
+    answer(learner, QUIZ, "q1", "right", at(days=-1))
+    submit(learner, EXERCISE, "pass")
+    time_machine.move_to(at(hours=1))
+    client.force_login(learner)
+    for goal, met in [(50, False), (10, True)]:
+        client.post("/en/accounts/settings/", {"time_zone": "UTC", "daily_goal": goal})
+        html = client.get("/en/me/").text
+        assert (f"30 / {goal}" in html, "Goal met." in html) == (True, met)
+        assert [day.goal_met for day in active_days(learner)] == [False, met]
 
 
 @pytest.mark.parametrize(

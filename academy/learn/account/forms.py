@@ -2,10 +2,12 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from academy.accounts.models import User
 from academy.accounts.time_zones import time_zone_names
+from academy.progress.rewards import apply_settings
 from academy.site import ratelimit
 
 _GOALS = {10: _("Light: 10 XP"), 20: _("Steady: 20 XP"), 30: _("Serious: 30 XP"), 50: _("Intense: 50 XP")}
@@ -35,6 +37,7 @@ class SettingsForm(forms.Form):
             setattr(self.user, name, value)
         self.user.time_zone_known = True
         self.user.save(update_fields=[*self.cleaned_data, "time_zone_known"])
+        apply_settings(self.user, timezone.now())
 
 
 class NewPasswordForm(forms.Form):
