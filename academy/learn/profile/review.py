@@ -52,6 +52,7 @@ def review_answer(request: HtmxRequest, lesson_id: str, question_id: str) -> Htt
         outcome = None
     context = _asked(item, answer=answer, final=True, incomplete=outcome is None)
     context |= {"outcome": outcome, "lab": current_library().lesson(request.POST.get("lab", ""))}
+    context["queue"] = review_queue(user, current_library(), language=language, now=timezone.now())
     template = "_review_answer.html" if request.htmx else "review.html"
     response = render(request, f"learn/profile/{template}", context, status=200 if outcome else 422)
     return trigger_client_event(response, "academy:life-restored") if outcome and outcome.life_restored else response

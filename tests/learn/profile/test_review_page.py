@@ -73,3 +73,12 @@ def test_a_tab_left_open_does_not_answer_for_the_next_person(client, learner, gu
     data = {"learner": learner.storage_key, "turn": 0, "answer": pick(missed, right=True)}
     assert client.post(URL, data, headers=HTMX).status_code == 403
     assert not guest.answers.exists()
+
+
+@pytest.mark.parametrize("headers", [HTMX, {}])
+def test_the_number_of_questions_due_falls_with_a_right_answer(client, learner, missed, headers):
+    hello = current_library().lesson("hello")
+    [other] = hello.page("en").questions
+    answer_question(learner, hello, other, pick(other, right=False), language="en", now=timezone.now())
+    assert "2 questions due" in client.get("/en/review/").text
+    assert "1 question due" in client.post(URL, {"turn": 1, "answer": pick(missed, right=True)}, headers=headers).text
