@@ -45,6 +45,8 @@ class Regrade:
     # Passes that the exercise would now fail. They stand.
     passes_kept: int = 0
     grants: tuple[Grant, ...] = ()
+    # Learners who are owed something too, and were left out because of `most_learners`.
+    learners_left: int = 0
 
     @property
     def passes(self) -> int:
@@ -70,6 +72,7 @@ def _regrade(
     now: datetime,
     every_version: bool = False,
     limit: int | None = None,
+    most_learners: int | None = None,
     language: str = "en",
     progress: Callable[[int, int], None] | None = None,
 ) -> Regrade:
@@ -77,6 +80,7 @@ def _regrade(
 
     `every_version` takes in the attempts at the exercise as it is today, for when the fault was in the grader.
     At most `limit` sources are graded. Verdicts are kept, so the next call goes on where this one stopped.
+    At most `most_learners` get their grant, and the next call goes on to the rest.
     `progress` is told how many sources are done, and of how many.
     """
     files = lesson.exercise
@@ -97,8 +101,9 @@ def _regrade(
     # Which attempt was the first pass cannot be told until all of a learner's have their verdicts.
     owed = User.objects.filter(pk__in=missed.values("user")).exclude(pk__in=ungraded.values("user")).order_by("pk")
     missed_ids = missed.annotate(result_id=Subquery(result.values("pk"))).values_list("pk", "result_id")
-    grants = []
-    for user in list(owed):
+    everyone, grants = list(owed), []
+    served = everyone[:most_learners]
+    for user in served:
         try:
             with locked(user):
                 if results := dict(missed_ids.filter(user=user)):
@@ -115,6 +120,7 @@ def _regrade(
         error=error,
         passes_kept=past.filter(Exists(result.filter(passed=False)), passed=True).count(),
         grants=tuple(grants),
+        learners_left=len(everyone) - len(served),
     )
 
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from django.contrib import messages
 from django.db.models import Count, Max
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -19,6 +18,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from academy.accounts.roles import current_user, is_admin, role_required
+from academy.accounts.submissions import idempotent
 from academy.content.library import current_library
 from academy.content.records import Lesson
 from academy.content.text import Text
@@ -90,6 +90,7 @@ def lesson(request: HttpRequest, form: CohortFilter, lesson_id: str) -> HttpResp
 
 @role_required("admin")
 @require_POST
+@idempotent("A report that is resolved stays as it is.")
 def resolve_problem(request: HttpRequest, report_id: int) -> HttpResponse:
     report = get_object_or_404(ProblemReport, pk=report_id)
     resolve_report(report, by=current_user(request), now=timezone.now())
@@ -180,8 +181,8 @@ def _help(lesson: Lesson, health: Health) -> Table[tuple[str, int]]:
 
 def _problems(request: HttpRequest, scope: Scope, lesson: Lesson) -> Table[ProblemReport]:
     def html(report: ProblemReport) -> SafeString:
-        context = {"report": report, "may_resolve": is_admin(scope.viewer), "csrf_token": get_token(request)}
-        return mark_safe(render_to_string("reports/_problem.html", context))
+        context = {"report": report, "may_resolve": is_admin(scope.viewer)}
+        return mark_safe(render_to_string("reports/_problem.html", context, request))
 
     columns: list[Column[ProblemReport]] = [
         *cells.learner_columns(attrgetter("user")),
