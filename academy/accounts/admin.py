@@ -7,10 +7,12 @@ from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
 
 from academy.accounts.deletion import delete_users
 from academy.accounts.middleware import hide_guest
 from academy.accounts.models import Assignment, Cohort, Enrolment, Membership, User
+from academy.accounts.searching import by_name
 
 
 def _sign_in(request: HttpRequest) -> HttpResponse:
@@ -30,13 +32,17 @@ admin.site.site_header = admin.site.site_title = "MCP Academy"
 
 @admin.register(User)
 class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ["__str__", "display_name", "is_guest", "is_superuser", "is_author", "is_instructor", "last_seen"]
+    list_display = ["__str__", "sorted_name", "is_guest", "is_superuser", "is_author", "is_instructor", "last_seen"]
     list_filter = ["is_guest", "is_superuser", "is_author", "is_instructor", "is_simulated", "is_active"]
-    search_fields = ["email", "display_name"]
+    search_fields = ["email__folded", "display_name__folded"]
     ordering = ["-pk"]
     exclude = ["password", "groups", "user_permissions"]
     # Roles go through grant_role, which shuts out whoever registered the address first.
     readonly_fields = ["is_superuser", "is_staff", "is_author", "is_instructor", "is_guest", "was_guest", "last_login"]
+
+    @admin.display(description=_("name"), ordering=by_name())
+    def sorted_name(self, user: User) -> str:
+        return user.display_name
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -54,7 +60,7 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 @admin.register(Cohort)
 class CohortAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["name", "is_open", "lives_enabled", "created_at"]
-    search_fields = ["name"]
+    search_fields = ["name__folded"]
     raw_id_fields = ["instructors"]
     readonly_fields = ["join_code"]
 
@@ -62,7 +68,7 @@ class CohortAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 @admin.register(Enrolment)
 class EnrolmentAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["user", "cohort", "origin", "joined_at"]
-    search_fields = ["user__email", "cohort__name"]
+    search_fields = ["user__email", "user__display_name__folded", "cohort__name__folded"]
     raw_id_fields = ["user", "cohort"]
 
 

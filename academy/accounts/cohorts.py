@@ -11,6 +11,7 @@ from academy.accounts import codes, links
 from academy.accounts.models import Cohort, Enrolment, SignInLink, User
 from academy.accounts.models.cohorts import new_join_code
 from academy.accounts.rosters import Entry
+from academy.accounts.searching import by_name
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def _enrol(cohort: Cohort, item: PlannedEntry, now: datetime) -> PlannedEntry:
 
 def unused_links(cohort: Cohort, *, now: datetime) -> list[SignInLink]:
     found = SignInLink.objects.filter(enrolment__cohort=cohort).select_related("user")
-    return [link for link in found.order_by("user__display_name", "user__email") if links.is_usable(link, now=now)]
+    return [link for link in found.order_by(by_name("user__"), "pk") if links.is_usable(link, now=now)]
 
 
 @transaction.atomic

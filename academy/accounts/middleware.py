@@ -89,7 +89,8 @@ def _end_wait(request: HttpRequest) -> bool:
 
 def _note_visit(request: HttpRequest, user: User) -> None:
     now = timezone.now()
-    if now - user.last_seen >= _LAST_SEEN_PRECISION:
+    new_day = timezone.localdate(now, user.zone) > timezone.localdate(user.last_seen, user.zone)
+    if new_day or now - user.last_seen >= _LAST_SEEN_PRECISION:
         User.objects.filter(pk=user.pk).update(last_seen=now)
         # Renews the cookie, which is a guest's only key to their work.
         request.session.modified = True

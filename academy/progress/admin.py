@@ -27,7 +27,7 @@ class _ReadOnly:
 
 class _RecordAdmin(_ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     list_select_related = ["user"]
-    search_fields = ["user__email", "user__display_name", "lesson_id__exact"]
+    search_fields = ["user__email", "user__display_name__folded", "lesson_id__exact"]
     show_full_result_count = False
 
 
@@ -82,13 +82,13 @@ class ReviewCardAdmin(_RecordAdmin):
 @admin.register(models.ActivityDay)
 class ActivityDayAdmin(_RecordAdmin):
     list_display = ["id", "user", "day", "time_zone", "goal_met"]
-    search_fields = ["user__email", "user__display_name"]
+    search_fields = ["user__email", "user__display_name__folded"]
 
 
 @admin.register(models.LifeMeter)
 class LifeMeterAdmin(_RecordAdmin):
     list_display = ["user", "full_at"]
-    search_fields = ["user__email", "user__display_name"]
+    search_fields = ["user__email", "user__display_name__folded"]
 
 
 @admin.register(models.ProblemReport)

@@ -78,10 +78,16 @@ def learner_columns(learner: Callable[[Row], User], *, sort: str = "") -> list[C
     ]
 
 
-def last_seen_column(person: Callable[[Row], User], *, sort: str = "") -> Column[Row]:
+def last_seen_column(
+    person: Callable[[Row], User], *, sort: str = "", worked_on: Callable[[Row], date | None] = lambda _row: None
+) -> Column[Row]:
+    """The date is the person's own, like those of their work, and is never before the day that they `worked_on`."""
+
     def day(row: Row) -> date | None:
         user = person(row)
-        return timezone.localdate(user.last_seen) if user.last_login or user.is_simulated or user.is_guest else None
+        has_come = user.last_login or user.is_simulated or user.is_guest
+        visited_on = timezone.localdate(user.last_seen, user.zone) if has_come else None
+        return max(filter(None, [visited_on, worked_on(row)]), default=None)
 
     def html(row: Row) -> SafeString:
         return shown(day(row)) if day(row) else format_html('<span class="muted">{}</span>', _("Never signed in"))

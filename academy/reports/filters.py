@@ -14,9 +14,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from academy.accounts.roles import cohorts_visible_to, current_user, is_admin, role_required
+from academy.accounts.searching import Folded, search_field
 from academy.content.library import current_library
 from academy.reports.scope import Period, Scope
-from academy.reports.searching import search_field
 
 _USUAL_DAYS = 30
 _MOST_DAYS = 366
@@ -52,7 +52,8 @@ class CohortFilter(forms.Form):
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.GET.dict())
         self.viewer, self.library = current_user(request), current_library()
-        self.cohorts = {str(cohort.pk): cohort for cohort in cohorts_visible_to(self.viewer)}
+        cohorts = cohorts_visible_to(self.viewer).order_by(Folded("name"), "pk")
+        self.cohorts = {str(cohort.pk): cohort for cohort in cohorts}
         everyone = _("All learners") if is_admin(self.viewer) else _("All my cohorts")
         _offer(self, "cohort", {"": everyone, **self.cohorts})
 
@@ -104,15 +105,16 @@ class OverviewFilter(CourseFilter):
     def clean(self) -> None:
         if self.errors:
             return
-        until = self.cleaned_data["until"] or timezone.localdate()
-        since = self.cleaned_data["since"] or until - timedelta(days=_USUAL_DAYS - 1)
+        named_end = self.cleaned_data["until"] or timezone.localdate()
+        since = self.cleaned_data["since"] or named_end - timedelta(days=_USUAL_DAYS - 1)
+        until = self.cleaned_data["until"] or self.scope().last_day_of_work(named_end)
+        if since > until:
+            self.add_error("since", _("The first day comes after the last day."))
+        elif (named_end - since).days >= _MOST_DAYS:
+            self.add_error("since", _("Choose a period of one year at most."))
         self.period = Period(since, until)
         self._assume("since", since.isoformat())
         self._assume("until", until.isoformat())
-        if since > until:
-            self.add_error("since", _("The first day comes after the last day."))
-        elif (until - since).days >= _MOST_DAYS:
-            self.add_error("since", _("Choose a period of one year at most."))
 
 
 class TimelineFilter(forms.Form):

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any
 
-from django.db.models import Case, CharField, Count, Expression, F, OuterRef, QuerySet, Subquery, Value, When
-from django.db.models.functions import Coalesce, Lower, NullIf
+from django.db.models import Case, Count, Expression, F, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from django.utils.html import format_html
@@ -16,14 +17,14 @@ from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
 from academy.accounts.models import User
+from academy.accounts.searching import by_name, matching
 from academy.content.records import Course, Lesson
-from academy.progress.models import Attempt, Completion
+from academy.progress.models import ActivityDay, Attempt, Completion
 from academy.reports import cells
 from academy.reports.completions import completion_day
 from academy.reports.exports import page_or_export
 from academy.reports.filters import GradebookFilter, filtered_report
 from academy.reports.scope import Scope
-from academy.reports.searching import matching
 from academy.reports.stuck import stuck_summary
 from academy.reports.tables import CHUNK, Column, Table, number
 
@@ -45,6 +46,7 @@ class Line:
     learner: User
     marks: dict[str, Mark]
     courses: dict[str, int]
+    last_active: date | None
 
     @property
     def completed(self) -> int:
@@ -56,14 +58,12 @@ def gradebook(request: HttpRequest, form: GradebookFilter) -> HttpResponseBase:
     scope = form.scope()
     learners = ranked_learners(scope, search=form.cleaned_data["q"], sort=form.cleaned_data["sort"])
 
-    def load(stretch: QuerySet[User]) -> Iterator[Line]:
-        # Given a slice, the database would work out everyone's marks before it cut one page from them.
-        page = (
-            learners.filter(pk__in=list(stretch.values_list("pk", flat=True))) if stretch.query.is_sliced else stretch
-        )
-        return with_marks(scope, page)
+    def page_of(stretch: QuerySet[User]) -> Iterator[Line]:
+        # Given the slice itself, the database would work out everyone's marks before it cut one page from them.
+        return with_marks(scope, learners.filter(pk__in=list(stretch.values_list("pk", flat=True))))
 
-    table = Table("gradebook", _("Gradebook"), _columns(scope), learners, _PER_PAGE, load)
+    everyone = partial(with_marks, scope, learners)
+    table = Table("gradebook", _("Gradebook"), _columns(scope), learners, _PER_PAGE, load=page_of, stream=everyone)
     # Called by the template, and only on the gradebook's first view.
     context = {"form": form, "scope": scope, "stuck": cache(partial(stuck_summary, scope))}
     return page_or_export(request, "reports/gradebook.html", context, table)
@@ -78,14 +78,15 @@ def ranked_learners(scope: Scope, *, search: str = "", sort: str = "") -> QueryS
         case "seen":
             key = Case(When(last_login=None, is_simulated=False, is_guest=False, then=None), default=F("last_seen"))
         case _:
-            key = Lower(Coalesce(NullIf("display_name", Value("")), "email", output_field=CharField()))
+            key = by_name()
     order = key.desc(nulls_last=True) if sort.startswith("-") else key.asc(nulls_last=True)
     return learners.order_by(order, "pk")
 
 
 def with_marks(scope: Scope, learners: QuerySet[User]) -> Iterator[Line]:
     """One query however many learners there are, and only a few of them in memory at a time."""
-    columns: dict[str, Any] = {}
+    active_days = ActivityDay.objects.filter(user=OuterRef("pk")).order_by("-day")
+    columns: dict[str, Any] = {"last_active": Subquery(active_days.values("day")[:1])}
     lessons = scope.course.lessons if scope.course else ()
     courses = () if scope.course else scope.library.courses
     completions = Completion.objects.filter(user=OuterRef("pk")).values(day=completion_day())
@@ -101,6 +102,7 @@ def with_marks(scope: Scope, learners: QuerySet[User]) -> Iterator[Line]:
             learner,
             {lesson.id: Mark(found[f"completed_{n}"], found[f"checks_{n}"]) for n, lesson in enumerate(lessons)},
             {course.id: found[f"course_{n}"] for n, course in enumerate(courses)},
+            found["last_active"],
         )
 
 
@@ -127,7 +129,7 @@ def _columns(scope: Scope) -> list[Column[Line]]:
         columns += [column for lesson in scope.lessons for column in _lesson_columns(scope, lesson)]
     else:
         columns += [_course_column(scope, course) for course in scope.library.courses]
-    return [*columns, cells.last_seen_column(lambda line: line.learner, sort="seen")]
+    return [*columns, cells.last_seen_column(attrgetter("learner"), sort="seen", worked_on=attrgetter("last_active"))]
 
 
 def _course_column(scope: Scope, course: Course) -> Column[Line]:

@@ -1,7 +1,7 @@
 """Whose work a report covers. Every figure starts from a Scope, so none can count staff or another's cohort."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from academy.accounts.models import Cohort, User
 from academy.accounts.roles import is_admin, learners_visible_to, staff
 from academy.content.library import Library
 from academy.content.records import Course, Lesson
+from academy.progress.models import ActivityDay, Attempt
 
 _Rows = TypeVar("_Rows", bound=QuerySet[Any, Any])
 
@@ -64,3 +65,12 @@ class Scope:
     def work(self, rows: _Rows) -> _Rows:
         """Filter a queryset to this scope's learners and its course."""
         return self.theirs(self.in_course(rows))
+
+    def last_day_of_work(self, today: date) -> date:
+        """The viewer's `today`, or a later date on which one of these learners, further east, has already worked."""
+        ahead = (today + timedelta(days=1), today + timedelta(days=2))
+        checked, earned = (
+            self.theirs(rows.filter(day__range=ahead)).values_list("day", flat=True)
+            for rows in (Attempt.objects.all(), ActivityDay.objects.all())
+        )
+        return max([today, *checked.union(earned)])

@@ -45,9 +45,13 @@ class Table(Generic[Row]):
     per_page: int | None = None
     # Makes rows of a stretch of the source, when that takes more than reading it.
     load: Callable[[Any], Iterable[Row]] | None = None
+    # The same rows in the same order, where one page of them is found in another way than all.
+    stream: Callable[[], Iterable[Row]] | None = None
 
     def all_rows(self) -> Iterable[Row]:
         """Read as they are needed, so that an export never holds them all."""
+        if self.stream:
+            return self.stream()
         if self.load:
             return self.load(self.source)
         return self.source.iterator(chunk_size=CHUNK) if isinstance(self.source, QuerySet) else self.source

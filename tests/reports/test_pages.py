@@ -8,7 +8,8 @@ from django.urls import reverse
 from academy.accounts.models import User
 from academy.content.diffs import hunks_between
 from academy.progress.problems import report_problem
-from tests.reports.support import answer_hello, check, exported, june, lesson, on_screen
+from tests.accounts.support import browser_of
+from tests.reports.support import NOW, answer_hello, check, exported, june, lesson, on_screen
 
 FILTERED = ["", "funnel/", "gradebook/", "stuck/", "lessons/", "lessons/divide/", "lessons/hello/"]
 
@@ -135,6 +136,27 @@ def test_each_attempt_is_listed_with_its_status_and_the_learners_own_date(as_adm
     ]
     assert on_screen(as_admin.get(path), "timeline")[0][0] == "2 Jun 2026, 22:30"
     assert ["2026-06-02", "20"] in exported(as_admin, path, "days")
+
+
+def test_work_on_a_date_that_has_not_come_for_the_viewer_is_in_every_report(as_admin, learner):
+    assert exported(as_admin, "/en/reports/", "activity")[-1][0] == "2026-06-20"
+    learner.time_zone, learner.last_seen, learner.last_login = "Asia/Tokyo", june(20, 14), june(20, 14)
+    learner.save()
+    check(learner, "divide", NOW, "pass")
+    assert exported(as_admin, "/en/reports/", "activity")[-1] == ["2026-06-21", "1", "1"]
+    assert exported(as_admin, "/en/reports/?until=2026-06-20", "activity")[-1] == ["2026-06-20", "0", "0"]
+
+    # A move to the west does not change its date.
+    User.objects.filter(pk=learner.pk).update(time_zone="America/Lima")
+    [line] = exported(as_admin, "/en/reports/gradebook/?course=basics", "gradebook")[1:]
+    assert (line[9], line[-1]) == ("2026-06-21", "2026-06-21")
+
+
+def test_a_visit_just_after_the_learners_midnight_is_seen_on_the_new_day(as_admin, learner):
+    browser = browser_of(learner)
+    User.objects.filter(pk=learner.pk).update(time_zone="Asia/Dhaka", last_seen=june(20, 17, 45))
+    browser.get("/en/me/")
+    assert exported(as_admin, f"/en/reports/people/?q={learner.email}", "people")[1][-1] == "2026-06-21"
 
 
 def test_an_attempt_shows_its_code_its_messages_and_what_changed(as_admin, learner):

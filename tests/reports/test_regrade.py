@@ -1,7 +1,8 @@
 from academy.content.text import Text
 from academy.grading.verdict import Fault, Verdict
 from academy.progress.attempts import has_passed
-from tests.reports.support import edit_divide, exported, lesson, on_screen
+from tests.access.forms import forms_in
+from tests.reports.support import check, edit_divide, exported, june, lesson, on_screen
 
 PATH = "/en/reports/lessons/divide/regrade/"
 
@@ -31,7 +32,35 @@ def test_the_button_grants_once(eased, school, as_admin):
     data = {"digest": lesson("divide").exercise.digest}
     assert "Passes: 1. XP: 20." in as_admin.post(f"{PATH}apply/", data, follow=True).text
     assert has_passed(school.ben, "divide")
-    assert "Passes: 0. XP: 0." in as_admin.post(f"{PATH}apply/", data, follow=True).text
+    assert "has already been granted" in as_admin.post(f"{PATH}apply/", data, follow=True).text
+
+
+def test_a_double_click_says_what_was_granted(eased, as_admin):
+    [form] = [form for form in forms_in(preview(as_admin).text) if "digest" in form.fields]
+    as_admin.post(f"{PATH}apply/", form.fields)
+    del as_admin.cookies["messages"]
+    assert "Passes: 1. XP: 20." in as_admin.post(f"{PATH}apply/", form.fields, follow=True).text
+
+
+def test_a_long_list_is_granted_in_parts(eased, school, as_admin, monkeypatch):
+    monkeypatch.setattr("academy.reports.regrade._LEARNERS_PER_GRANT", 1)
+    check(school.dee, "divide", june(19), "quotient zero")
+    school.dee.attempts.update(exercise_digest="earlier")
+    preview(as_admin)
+    data = {"digest": lesson("divide").exercise.digest}
+    assert "Grant again" in as_admin.post(f"{PATH}apply/", data, follow=True).text
+    assert "Grant again" not in as_admin.post(f"{PATH}apply/", data, follow=True).text
+    assert (has_passed(school.ben, "divide"), has_passed(school.dee, "divide")) == (True, True)
+
+
+def test_every_report_dates_a_regraded_completion_alike(eased, school, as_admin):
+    check(school.ben, "divide", june(20), "pass")
+    preview(as_admin)
+    as_admin.post(f"{PATH}apply/", {"digest": lesson("divide").exercise.digest})
+    days = exported(as_admin, "/en/reports/?since=2026-06-18", "activity")[1:]
+    assert [(day, completed) for day, _active, completed in days if completed != "0"] == [("2026-06-18", "1")]
+    assert exported(as_admin, "/en/reports/gradebook/?course=basics&q=ben", "gradebook")[1][9] == "2026-06-18"
+    assert exported(as_admin, f"/en/reports/learners/{school.ben.pk}/", "lessons")[2][2] == "2026-06-18"
 
 
 def test_a_preview_of_an_older_edit_grants_nothing(eased, school, as_admin, lessons_dir):

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from academy.accounts import spreadsheets
 from academy.accounts.models import Cohort, Membership, User
+from academy.accounts.searching import by_name
 from academy.content.library import current_library
 
 _MAX_ROSTER_KB = 500
@@ -36,7 +37,7 @@ class CohortForm(NewCohortForm):
 
 
 def _instructors() -> list[tuple[int, str]]:
-    staff = User.objects.filter(Q(is_instructor=True) | Q(is_superuser=True)).order_by("email")
+    staff = User.objects.filter(Q(is_instructor=True) | Q(is_superuser=True)).order_by(by_name(), "pk")
     return [(user.pk, str(user)) for user in staff]
 
 

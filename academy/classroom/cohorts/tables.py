@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from academy.accounts.cohorts import PlannedEntry, may_reset_password
 from academy.accounts.models import Cohort, Enrolment
+from academy.accounts.searching import Folded, by_name
 from academy.reports import cells
 from academy.reports.tables import Column, Table, number
 
@@ -35,7 +36,9 @@ def cohort_table(cohorts: QuerySet[Cohort]) -> Table[Cohort]:
     ]
     # A join would count every cohort's learners before it cut a page.
     size = Enrolment.objects.filter(cohort=OuterRef("pk")).values("cohort").annotate(size=Count("pk")).values("size")
-    rows = cohorts.annotate(size=Coalesce(Subquery(size), 0)).select_related("membership").order_by("name", "pk")
+    rows = (
+        cohorts.annotate(size=Coalesce(Subquery(size), 0)).select_related("membership").order_by(Folded("name"), "pk")
+    )
     return Table("cohorts", _("Cohorts"), columns, rows.prefetch_related("instructors"), _PER_PAGE)
 
 
@@ -55,7 +58,7 @@ def roster_table(request: HttpRequest, cohort: Cohort) -> Table[Enrolment]:
             heading=format_html('<span class="visually-hidden">{}</span>', _("Actions")),
         ),
     ]
-    rows = cohort.enrolments.select_related("user").order_by("user__display_name", "user__email", "pk")
+    rows = cohort.enrolments.select_related("user").order_by(by_name("user__").asc(nulls_last=True), "pk")
     return Table("roster", _("Learners"), columns, rows, _PER_PAGE)
 
 

@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from academy.reports.searching import search_field
+from academy.accounts.searching import search_field
 
 ROLE_NAMES = {"instructor": _("Instructor"), "author": _("Author"), "admin": _("Admin")}
 

@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST, require_safe
 from academy.accounts import grants, links
 from academy.accounts.models import Enrolment, Membership, SignInLink, User
 from academy.accounts.roles import learners, role_required
+from academy.accounts.searching import by_name, matching
 from academy.classroom.people.forms import ROLE_NAMES, GrantForm, RoleForm, SearchForm
 from academy.classroom.people.tables import people_table
 from academy.reports.exports import page_or_export
-from academy.reports.searching import matching
 
 
 @role_required("admin")
@@ -107,4 +107,4 @@ def _accounts(query: str, show: str) -> QuerySet[User]:
         accounts = accounts.exclude(pk__in=learners())
     elif show == "members":
         accounts = accounts.filter(member=True)
-    return accounts.order_by("-is_superuser", "-is_instructor", "-is_author", "email")
+    return accounts.order_by("-is_superuser", "-is_instructor", "-is_author", by_name(), "pk")
