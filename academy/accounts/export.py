@@ -25,8 +25,22 @@ def export_account(user: User) -> dict[str, Any]:
         "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
         "providers": list(SocialAccount.objects.filter(user=user).values("provider", "uid", "extra_data")),
         "cohorts": [
-            {"name": enrolment.cohort.name, "origin": enrolment.origin, "joined_at": enrolment.joined_at}
+            {
+                "name": enrolment.cohort.name,
+                "origin": enrolment.origin,
+                "joined_at": enrolment.joined_at,
+                "student_number": enrolment.student_number,
+            }
             for enrolment in user.enrolments.select_related("cohort")
+        ],
+        "invitations": [
+            {
+                "cohort": each.cohort.name,
+                "name": each.name,
+                "student_number": each.student_number,
+                "created_at": each.created_at,
+            }
+            for each in user.invitations.select_related("cohort")
         ],
         "cohorts_taught": [cohort.name for cohort in user.cohorts_taught.all()],
     }

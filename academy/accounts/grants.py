@@ -1,11 +1,15 @@
 """Giving and taking roles."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from academy.accounts.links import issue_link
 from academy.accounts.models import SignInLink, User
@@ -16,6 +20,10 @@ _COLUMNS: dict[Role, tuple[str, ...]] = {
     "author": ("is_author",),
     "instructor": ("is_instructor",),
 }
+
+
+class LastAdminError(PermissionDenied):
+    """The last admin was about to be deleted, switched off or to lose the role."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +56,12 @@ def grant_role(email: str, role: Role, *, now: datetime, keep_password: bool = F
 
 @transaction.atomic
 def revoke_role(user: User, role: Role) -> None:
+    """An instructor's cohorts stay theirs, out of their reach until they have the role again."""
+    if role == "admin":
+        keep_an_admin([user.pk])
     for column in _COLUMNS[role]:
         setattr(user, column, False)
     user.save(update_fields=_COLUMNS[role])
-    if role == "instructor":
-        user.cohorts_taught.clear()
 
 
 def roles_of(user: User) -> list[Role]:
@@ -61,8 +70,19 @@ def roles_of(user: User) -> list[Role]:
 
 
 def is_last_admin(user: User) -> bool:
-    others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk)
-    return user.is_superuser and not others.exists()
+    return user.is_superuser and not _admins().exclude(pk=user.pk).exists()
+
+
+def keep_an_admin(leaving: Collection[int]) -> None:
+    """Raise `LastAdminError` if no admin would be left. Call it in the transaction that removes these users."""
+    # The lock stops two admins from removing each other at the same moment.
+    admins = set(_admins().select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
+    if admins and admins <= set(leaving):
+        raise LastAdminError(_("The site would be left with no admin. Make someone else an admin first."))
+
+
+def _admins() -> QuerySet[User]:
+    return User.objects.filter(is_superuser=True, is_active=True)
 
 
 def _end_every_way_in(user: User) -> None:

@@ -51,6 +51,11 @@ def is_usable(link: SignInLink, *, now: datetime) -> bool:
     return constant_time_compare(link.digest, _digest(code_of(link)))
 
 
+def usable_link(user: User, *, now: datetime) -> SignInLink | None:
+    link = SignInLink.objects.filter(user=user).first()
+    return link if link and is_usable(link, now=now) else None
+
+
 def find_link(typed_code: str, *, now: datetime) -> SignInLink | None:
     link = SignInLink.objects.select_related("user").filter(digest=_digest(codes.normalised(typed_code))).first()
     return link if link and is_usable(link, now=now) else None

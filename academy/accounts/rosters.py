@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
+from academy.accounts.cohorts import Entry
 from academy.accounts.spreadsheets import tidy
 
 MAX_LEARNERS = 2000
@@ -35,13 +36,6 @@ _NAME_HEADINGS = {
 _NAMED_ADDRESS = re.compile(r"([^<>@]*)<([^<>]+)>")
 
 _Row = tuple[int, list[str]]
-
-
-@dataclass(frozen=True)
-class Entry:
-    line: int
-    email: str
-    name: str
 
 
 @dataclass(frozen=True)

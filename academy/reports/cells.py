@@ -69,6 +69,8 @@ def learner_columns(learner: Callable[[Row], User], *, sort: str = "") -> list[C
         name = shown(user.name) if user.has_role else link(reverse("report_learner", args=[user.pk]), user.name)
         if user.is_simulated:
             name = format_html("{} {}", name, badge(_("Simulated")))
+        if not user.is_active:
+            name = format_html("{} {}", name, badge(_("Switched off"), "danger"))
         return noted(name, user.email or "" if user.display_name else "")
 
     return [

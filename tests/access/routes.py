@@ -41,6 +41,7 @@ _NAMES = {
     "accounts": """
         account_delete account_merge account_email account_change_password account_set_password account_reauthenticate
         account_request_reauthentication_code account_confirm_reauthentication_code socialaccount_connections
+        answer_invitation
     """,
     "authors": """
         studio studio_new_lesson studio_new_course studio_problems studio_problem studio_course studio_lesson
@@ -52,6 +53,7 @@ _NAMES = {
     "the cohort's instructors": """
         report_learner report_attempt cohort cohort_settings cohort_replace_code cohort_delete cohort_assign
         cohort_unassign cohort_import cohort_import_confirm cohort_links cohort_reset_password cohort_remove_learner
+        cohort_withdraw_invitation
     """,
     "admins": """
         report_regrade report_regrade_grade report_regrade_apply report_resolve_problem

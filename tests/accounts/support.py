@@ -1,5 +1,7 @@
 """Steps that the tests of accounts and cohorts share."""
 
+from copy import deepcopy
+
 from django.contrib.auth import get_user
 from django.test import Client
 from django.utils import timezone
@@ -9,6 +11,7 @@ from academy.content.library import current_library
 from academy.progress.drafts import save_draft
 from academy.progress.rewards import complete, reward
 from academy.progress.standing import standing_of
+from tests.access.forms import forms_in
 
 PASSWORD = "correct-horse-battery"
 NEW_PASSWORD = "another-long-phrase"
@@ -54,3 +57,15 @@ def instructor_with_cohort(name):
     cohort = Cohort.objects.create(name=f"Class of {name}")
     cohort.instructors.add(instructor)
     return instructor, cohort
+
+
+def form_on(client, page, action=""):
+    """The hidden and ticked fields of the form that posts to `action`, as the page shows them at this moment."""
+    return next(form.fields for form in forms_in(client.get(page).text) if form.action.partition("?")[0] == action)
+
+
+def without_reply(client, path, fields):
+    """Post, and leave the browser's cookies as they would be if the reply never came."""
+    cookies = deepcopy(client.cookies)
+    client.post(path, fields)
+    client.cookies = cookies

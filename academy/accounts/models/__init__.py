@@ -1,8 +1,18 @@
 """People, the cohorts that they belong to, and the links that let them in."""
 
-from academy.accounts.models.cohorts import Assignment, Cohort, Enrolment, Membership
+from academy.accounts.models.cohorts import Assignment, Cohort, Enrolment, Invitation, Membership
 from academy.accounts.models.links import SignInLink
 from academy.accounts.models.receipts import Receipt
-from academy.accounts.models.users import User
+from academy.accounts.models.users import MergedGuest, User
 
-__all__ = ["Assignment", "Cohort", "Enrolment", "Membership", "Receipt", "SignInLink", "User"]
+__all__ = [
+    "Assignment",
+    "Cohort",
+    "Enrolment",
+    "Invitation",
+    "Membership",
+    "MergedGuest",
+    "Receipt",
+    "SignInLink",
+    "User",
+]

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import PermissionsMixin
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
@@ -99,6 +100,10 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def clean(self) -> None:
         self.email = UserManager.normalize_email(self.email) or None
+        if not self.is_guest and not self.email:
+            raise ValidationError({"email": _("An account needs an email, since that is what it signs in with.")})
+        if self.is_guest and self.email:
+            raise ValidationError({"email": _("A guest has no email until they sign up.")})
 
     def get_username(self) -> str:
         return self.email or ""
@@ -120,3 +125,13 @@ class User(AbstractBaseUser, PermissionsMixin):
     def holds_membership(self) -> bool:
         """Cached, since a catalog or a search asks once for each course."""
         return Membership.objects.filter(models.Q(user=self) | models.Q(cohort__enrolments__user=self)).exists()
+
+
+class MergedGuest(models.Model):
+    """The storage key of a guest whose work went into an account. A browser may still hold unsent text under it."""
+
+    account = models.ForeignKey(User, models.CASCADE, related_name="merged_guests")
+    storage_key = models.CharField(max_length=32, unique=True)
+
+    def __str__(self) -> str:
+        return str(self.account)

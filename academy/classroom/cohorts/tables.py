@@ -5,7 +5,6 @@ from operator import attrgetter
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
-from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html
@@ -13,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from academy.accounts.cohorts import PlannedEntry, may_reset_password
-from academy.accounts.models import Cohort, Enrolment
+from academy.accounts.models import Cohort, Enrolment, Invitation
 from academy.accounts.searching import Folded, by_name
 from academy.reports import cells
 from academy.reports.tables import Column, Table, number
@@ -32,7 +31,7 @@ def cohort_table(cohorts: QuerySet[Cohort]) -> Table[Cohort]:
         Column(_("Lives off"), lambda cohort: not cohort.lives_enabled, on_screen=False),
         Column(_("Closed to joining"), lambda cohort: not cohort.is_open, on_screen=False),
         number(_("Learners"), attrgetter("size")),
-        Column(_("Instructors"), lambda cohort: ", ".join(each.name for each in cohort.instructors.all()) or None),
+        Column(_("Instructors"), lambda cohort: ", ".join(each.name for each in cohort.current_instructors) or None),
     ]
     # A join would count every cohort's learners before it cut a page.
     size = Enrolment.objects.filter(cohort=OuterRef("pk")).values("cohort").annotate(size=Count("pk")).values("size")
@@ -46,26 +45,42 @@ def roster_table(request: HttpRequest, cohort: Cohort) -> Table[Enrolment]:
     def actions(enrolment: Enrolment) -> SafeString:
         context = {"cohort": cohort, "learner": enrolment.user, "may_reset": may_reset_password(enrolment)}
         template = "classroom/cohorts/_learner_actions.html"
-        return mark_safe(render_to_string(template, context | {"csrf_token": get_token(request)}))
+        return mark_safe(render_to_string(template, context, request))
 
     columns: list[Column[Enrolment]] = [
         *cells.learner_columns(attrgetter("user")),
         cells.last_seen_column(attrgetter("user")),
-        Column(
-            _("Way in"),
-            lambda enrolment: enrolment.get_origin_display(),
-            actions,
-            heading=format_html('<span class="visually-hidden">{}</span>', _("Actions")),
-        ),
+        Column(_("Way in"), lambda enrolment: enrolment.get_origin_display(), actions, heading=_actions_heading()),
+        Column(_("Student number"), attrgetter("student_number"), on_screen=False),
+        Column(_("Switched off"), lambda enrolment: not enrolment.user.is_active, on_screen=False),
     ]
     rows = cohort.enrolments.select_related("user").order_by(by_name("user__").asc(nulls_last=True), "pk")
     return Table("roster", _("Learners"), columns, rows, _PER_PAGE)
 
 
+def invitation_table(request: HttpRequest, cohort: Cohort) -> Table[Invitation]:
+    """What the roster said of each invited learner. Nothing here comes from their account."""
+
+    def name(invitation: Invitation) -> SafeString:
+        return cells.noted(invitation.name or invitation.email, invitation.name and invitation.email)
+
+    def withdraw(invitation: Invitation) -> SafeString:
+        return mark_safe(render_to_string("classroom/cohorts/_withdraw.html", {"invitation": invitation}, request))
+
+    columns: list[Column[Invitation]] = [
+        Column(_("Name"), attrgetter("name"), name),
+        Column(_("Email"), attrgetter("email"), on_screen=False),
+        Column(_("Student number"), attrgetter("student_number"), withdraw, heading=_actions_heading()),
+    ]
+    return Table("invitations", _("Invited"), columns, cohort.invitations.order_by(Folded("name"), "email"))
+
+
 def import_table(planned: list[PlannedEntry]) -> Table[PlannedEntry]:
     outcomes = {
         "create": (_("New account and link"), "success"),
-        "add": (_("Added with their own account"), "info"),
+        "claim": (_("Never signed in: gets a new link"), "success"),
+        "invite": (_("Has an account: gets an invitation"), "info"),
+        "invited": (_("Already invited"), ""),
         "enrolled": (_("Already in the cohort"), ""),
         "staff": (_("Staff: left out"), "warning"),
     }
@@ -82,3 +97,7 @@ def import_table(planned: list[PlannedEntry]) -> Table[PlannedEntry]:
         number(_("Line"), attrgetter("entry.line")),
     ]
     return Table("import", _("Learners"), columns, planned)
+
+
+def _actions_heading() -> SafeString:
+    return format_html('<span class="visually-hidden">{}</span>', _("Actions"))

@@ -15,4 +15,9 @@ urlpatterns = [
     path("<int:cohort_id>/links/", views.print_links, name="cohort_links"),
     path("<int:cohort_id>/learners/<int:user_id>/link/", views.reset_password, name="cohort_reset_password"),
     path("<int:cohort_id>/learners/<int:user_id>/remove/", views.remove, name="cohort_remove_learner"),
+    path(
+        "<int:cohort_id>/invitations/<int:invitation_id>/withdraw/",
+        views.withdraw_invitation,
+        name="cohort_withdraw_invitation",
+    ),
 ]

@@ -34,6 +34,7 @@ def people_table(accounts: QuerySet[User]) -> Table[User]:
 
 def _access(person: User) -> list[tuple[str, str]]:
     marks = [
+        (not person.is_active, _("Switched off"), "danger"),
         (person.is_superuser, _("Admin"), "warning"),
         (person.is_author, _("Author"), "info"),
         (person.is_instructor, _("Instructor"), "info"),

@@ -6,4 +6,5 @@ urlpatterns = [
     path("join/", views.enter_code, name="join"),
     path("join/<str:code>/", views.join, name="join_cohort"),
     path("accounts/cohorts/<int:cohort_id>/leave/", views.leave, name="leave_cohort"),
+    path("accounts/cohorts/<int:cohort_id>/invitation/", views.answer_invitation, name="answer_invitation"),
 ]

@@ -9,6 +9,7 @@ from academy.accounts import codes, cohorts
 from academy.accounts.client_address import client_address
 from academy.accounts.models import Enrolment
 from academy.accounts.roles import account_required, current_user, has_account
+from academy.accounts.submissions import idempotent, once
 from academy.site import ratelimit
 
 
@@ -22,6 +23,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
+@idempotent("A learner is enrolled in a cohort once.")
 def join(request: HttpRequest, code: str) -> HttpResponse:
     if not ratelimit.allow(f"join:{client_address(request)}", limit=600, per_seconds=300):
         return render(request, "429.html", status=429)
@@ -34,7 +36,11 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "learn/cohorts/join.html", {"cohort": cohort, "needs_account": True})
     user = current_user(request)
     if request.method == "POST":
-        cohorts.join(cohort, user)
+        try:
+            cohorts.join(cohort, user)
+        except cohorts.CohortLimitError as error:
+            messages.error(request, str(error))
+            return redirect("join_cohort", cohort.printed_code)
         messages.success(request, _("You have joined %(cohort)s.") % {"cohort": cohort.name})
         return redirect("catalog")
     joined = cohort.enrolments.filter(user=user).exclude(origin=Enrolment.Origin.LISTED).exists()
@@ -43,8 +49,27 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 @account_required
 @require_POST
+@once
 def leave(request: HttpRequest, cohort_id: int) -> HttpResponse:
     enrolment = get_object_or_404(current_user(request).enrolments, cohort__pk=cohort_id)
     enrolment.delete()
     messages.success(request, _("You have left %(cohort)s. Your progress is kept.") % {"cohort": enrolment.cohort.name})
     return redirect("account_settings")
+
+
+@account_required
+@require_POST
+@once
+def answer_invitation(request: HttpRequest, cohort_id: int) -> HttpResponse:
+    user, choice = current_user(request), request.POST.get("choice")
+    invitation = user.invitations.filter(cohort__pk=cohort_id).first()
+    if invitation and choice == "accept":
+        cohorts.accept_invitation(invitation.cohort, user)
+    if enrolment := user.enrolments.filter(cohort__pk=cohort_id).first():
+        messages.success(request, _("You have joined %(cohort)s.") % {"cohort": enrolment.cohort.name})
+    elif invitation and choice == "decline":
+        invitation.delete()
+        messages.success(request, _("You have declined the invitation. Its instructors see nothing of your work."))
+    elif not invitation:
+        messages.info(request, _("That invitation had already been answered or withdrawn."))
+    return redirect("catalog")

@@ -55,3 +55,10 @@ def assigned_courses(user: User, library: Library, *, now: datetime) -> list[Ass
 def assignments(context: Context) -> dict[str, Any]:
     user = context["request"].user
     return {"assigned": assigned_courses(user, current_library(), now=timezone.now()) if has_account(user) else []}
+
+
+@register.inclusion_tag("learn/cohorts/_invitations.html", takes_context=True)
+def invitations(context: Context) -> dict[str, Any]:
+    request = context["request"]
+    waiting = request.user.invitations.select_related("cohort").order_by("pk") if has_account(request.user) else []
+    return {"request": request, "invitations": waiting}

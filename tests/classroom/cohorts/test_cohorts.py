@@ -6,7 +6,7 @@ from django.urls import reverse
 from academy.accounts.access import lives_enabled_for
 from academy.accounts.models import Cohort, Membership, User
 from academy.classroom.cohorts.urls import urlpatterns
-from tests.accounts.support import browser_of, instructor_with_cohort
+from tests.accounts.support import browser_of, form_on, instructor_with_cohort
 
 pytestmark = pytest.mark.django_db
 
@@ -15,7 +15,7 @@ def test_every_route_of_a_cohort_is_closed_to_all_but_its_instructors(client, gu
     _, cohort = instructor_with_cohort("mine")
     other, _ = instructor_with_cohort("other")
     cohort.enrolments.create(user=learner, origin="joined")
-    ids = {"cohort_id": cohort.pk, "user_id": learner.pk, "assignment_id": 1}
+    ids = {"cohort_id": cohort.pk, "user_id": learner.pk, "assignment_id": 1, "invitation_id": 1}
     outsiders = [(client, 302), (browser_of(guest), 302), (browser_of(learner), 403), (browser_of(author), 403)]
     for route in urlpatterns[1:]:
         url = reverse(route.name, kwargs={name: ids[name] for name in route.pattern.converters})
@@ -71,3 +71,70 @@ def test_deleting_a_cohort_keeps_its_learners(learner):
     browser_of(instructor).post(reverse("cohort_delete", args=[cohort.pk]))
     assert not Cohort.objects.exists()
     assert set(User.objects.all()) == {instructor, learner}
+
+
+@pytest.fixture
+def cohort():
+    return instructor_with_cohort("mine")[1]
+
+
+@pytest.fixture
+def teacher(cohort):
+    return browser_of(cohort.instructors.get())
+
+
+@pytest.mark.parametrize("guard", [{"submission": "1"}, {}])
+def test_creating_a_cohort_twice_makes_one(teacher, guard):
+    assert len({teacher.post(reverse("cohorts"), {"name": "New"} | guard).url for _press in range(2)}) == 1
+
+
+def test_an_instructor_has_a_limited_number_of_cohorts(teacher, monkeypatch):
+    monkeypatch.setattr("academy.accounts.cohorts.MAX_COHORTS_PER_INSTRUCTOR", 1)
+    assert "at most 1 cohorts" in teacher.post(reverse("cohorts"), {"name": "New"}).text
+    assert Cohort.objects.count() == 1
+
+
+def test_deleting_a_cohort_twice_says_that_it_is_deleted(cohort, teacher):
+    action = reverse("cohort_delete", args=[cohort.pk])
+    fields = form_on(teacher, reverse("cohort_settings", args=[cohort.pk]), action)
+    for _press in range(2):
+        assert "The cohort is deleted" in teacher.post(action, fields, follow=True).text
+
+
+def test_old_settings_keep_what_someone_else_has_changed(cohort, admin):
+    client, url = browser_of(admin), reverse("cohort_settings", args=[cohort.pk])
+    fields = form_on(client, url)
+    Cohort.objects.update(is_open=False)
+    cohort.instructors.add(admin)
+    Membership.objects.create(cohort=cohort)
+    client.post(url, fields | {"name": "Renamed"})
+    assert Cohort.objects.values_list("name", "is_open").get() == ("Renamed", False)
+    assert (cohort.instructors.count(), Membership.objects.count()) == (2, 1)
+
+
+@pytest.mark.parametrize("is_open", [True, False])
+def test_membership_for_a_cohort_that_anyone_can_join_comes_with_a_warning(cohort, admin, is_open):
+    fields = {"name": "B", "membership": "on", "is_open": is_open}
+    page = browser_of(admin).post(reverse("cohort_settings", args=[cohort.pk]), fields, follow=True)
+    assert ("can join it and so become a member" in page.text) == is_open
+
+
+def test_a_due_date_goes_only_when_it_is_cleared(cohort, teacher):
+    assignments, url = cohort.assignments, reverse("cohort_assign", args=[cohort.pk])
+    assignments.create(course_id="basics", due_on=date(2027, 6, 1))
+    teacher.post(url, {"course_id": "basics", "due_on": ""})
+    assert "four digits" in teacher.post(url, {"course_id": "basics", "due_on": "0027-06-01"}).text
+    assert assignments.get().due_on == date(2027, 6, 1)
+    teacher.post(url, form_on(teacher, reverse("cohort", args=[cohort.pk]), url) | {"no_due_date": "on"})
+    assert assignments.get().due_on is None
+
+
+def test_an_old_page_replaces_no_due_date_that_it_did_not_show(cohort, teacher):
+    page, url = reverse("cohort", args=[cohort.pk]), reverse("cohort_assign", args=[cohort.pk])
+    typed = {"course_id": "basics", "due_on": "2027-07-01"}
+    old = form_on(teacher, page, url) | typed
+    cohort.assignments.create(course_id="basics", due_on=date(2027, 6, 1))
+    assert "Someone changed this course" in teacher.post(url, old).text
+    fresh = form_on(teacher, page, url) | typed
+    assert [teacher.post(url, fresh).status_code for _press in range(2)] == [302, 302]
+    assert cohort.assignments.get().due_on == date(2027, 7, 1)

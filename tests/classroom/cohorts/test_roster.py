@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from academy.accounts.models import Cohort, SignInLink, User
-from tests.accounts.support import NEW_PASSWORD, browser_of, instructor_with_cohort, signed_in_as
+from tests.accounts.support import NEW_PASSWORD, browser_of, form_on, instructor_with_cohort, signed_in_as
 
 ROSTER = "Grupo B\nNombre;Correo\nAna Núñez;ANA@example.com\n\nJosé Peña;jose@example.com\n"
 
@@ -98,8 +98,8 @@ def test_a_file_that_cannot_be_read_is_explained(teacher, data, cause):
 def test_importing_an_address_does_not_open_its_account(cohort, teacher, learner, admin):
     confirm(teacher, f"name,email\nMine,{learner.email}\nMine,{admin.email}")
     teacher.post(url("links"))
-    assert cohort.enrolments.get().user.name == "Learner"
-    assert teacher.post(url("reset_password", learner.pk)).status_code == 403
+    assert cohort.invitations.get().user.name == "Learner"
+    assert teacher.post(url("reset_password", learner.pk)).status_code == 404
     assert teacher.post(url("reset_password", admin.pk)).status_code == 404
     assert not SignInLink.objects.exists()
 
@@ -128,3 +128,78 @@ def test_an_instructor_never_sees_a_link_that_an_admin_made(cohort, teacher, lea
     browser_of(admin).post(reverse("person_link", args=[learner.pk]))
     assert SignInLink.objects.exists()
     assert not printed(teacher)
+
+
+@pytest.mark.parametrize("undo", ["delete the cohort", "remove the learner"])
+def test_importing_again_gives_a_link_to_whoever_never_signed_in(client, cohort, teacher, undo):
+    confirm(teacher)
+    client.post(printed(teacher)["ana@example.com"], {"password": NEW_PASSWORD})
+    if undo == "delete the cohort":
+        teacher.post(url("delete"))
+        teacher.post(reverse("cohorts"), {"name": "Again"})
+    for user_id in cohort.enrolments.values_list("user_id", flat=True):
+        teacher.post(url("remove_learner", user_id))
+    assert "1 learner was added" in confirm(teacher, ROSTER.replace("José", "Pepe")).text
+    [(email, address)] = printed(teacher).items()
+    client.post(address, {"password": NEW_PASSWORD})
+    assert (email, signed_in_as(client).name) == ("jose@example.com", "Pepe Peña")
+
+
+def test_an_account_that_another_cohort_made_is_claimed_only_once_that_cohort_lets_go(cohort, teacher):
+    confirm(teacher)
+    instructor, other = instructor_with_cohort("other")
+    second, links_page = browser_of(instructor), reverse("cohort_links", args=[other.pk])
+    SignInLink.objects.update(expires_at=timezone.now())
+    second.post(reverse("cohort_import_confirm", args=[other.pk]), {"text": ROSTER})
+    assert not second.post(links_page, follow=True).context["links"]
+    cohort.delete()
+    assert len(second.post(links_page, follow=True).context["links"]) == 2
+    assert not other.invitations.exists()
+
+
+def test_a_listed_learner_whom_nobody_could_let_in_gets_a_link(cohort, teacher, learner):
+    for user in (User.objects.create_user("ana@example.com"), learner):
+        cohort.enrolments.create(user=user, origin="listed")
+    teacher.post(url("links"))
+    assert list(printed(teacher)) == ["ana@example.com"]
+
+
+def test_replacing_expired_links_leaves_an_admins_valid_link(client, teacher, admin):
+    confirm(teacher)
+    ana = User.objects.get(email="ana@example.com")
+    address = browser_of(admin).post(reverse("person_link", args=[ana.pk]), follow=True).context["link_url"]
+    SignInLink.objects.exclude(user=ana).update(expires_at=timezone.now())
+    assert "1 new link was made" in teacher.post(url("links"), follow=True).text
+    assert "No link needed replacing" in teacher.post(url("links"), follow=True).text
+    assert client.get(address).status_code == 200
+
+
+@pytest.mark.parametrize(("guard", "said"), [({"submission": "1"}, "2 learners were added"), ({}, "already in the")])
+def test_importing_twice_ends_on_the_links_and_says_what_is_true(teacher, guard, said):
+    for _press in range(2):
+        page = teacher.post(url("import_confirm"), {"text": ROSTER} | guard, follow=True)
+    assert said in page.text
+    assert len(page.context["links"]) == 2
+
+
+def test_a_second_press_of_reset_password_keeps_the_first_link(cohort, teacher, learner):
+    cohort.enrolments.create(user=learner, origin="joined")
+    action = url("reset_password", learner.pk)
+    fields = form_on(teacher, reverse("cohort", args=[cohort.pk]), action)
+    first, second = (teacher.post(action, fields, follow=True).context["links"][0][1] for _press in range(2))
+    assert first == second
+
+
+@pytest.mark.parametrize(
+    ("limit", "said"),
+    [
+        ("academy.accounts.cohorts.MAX_LEARNERS_PER_COHORT", "holds at most 1 learners"),
+        ("academy.classroom.cohorts.importing._ROWS_PER_HOUR", "1 rows an hour"),
+    ],
+)
+def test_a_roster_past_a_limit_imports_nobody_and_stays_on_the_page(teacher, monkeypatch, limit, said):
+    monkeypatch.setattr(limit, 1)
+    page = confirm(teacher).text
+    assert said in page
+    assert "Ana Núñez" in page
+    assert User.objects.count() == 1

@@ -4,7 +4,7 @@ from django.urls import reverse
 from academy.accounts.grants import roles_of
 from academy.accounts.models import Membership, User
 from academy.classroom.people.urls import urlpatterns
-from tests.accounts.support import NEW_PASSWORD, browser_of, instructor_with_cohort, signed_in_as
+from tests.accounts.support import NEW_PASSWORD, browser_of, form_on, instructor_with_cohort, signed_in_as
 
 
 def test_every_route_is_for_admins_alone(client, guest, learner, author):
@@ -44,7 +44,7 @@ def test_roles_can_be_removed_except_ones_own_admin_role(admin):
     client.post(reverse("person_revoke", args=[instructor.pk]), {"role": "instructor"})
     client.post(reverse("person_revoke", args=[admin.pk]), {"role": "admin"})
     assert [roles_of(user) for user in User.objects.order_by("pk")] == [["admin"], []]
-    assert not cohort.instructors.exists()
+    assert browser_of(instructor).get(reverse("cohort", args=[cohort.pk])).status_code == 403
 
 
 def test_membership_is_granted_found_and_ended(admin, learner, guest):
@@ -66,3 +66,41 @@ def test_membership_is_granted_found_and_ended(admin, learner, guest):
 def test_a_name_is_found_in_any_case_and_order(as_admin, search):
     User.objects.create_user("found@example.com", display_name="Álvaro Ñandú")
     assert "found@example.com" in as_admin.get(reverse("people"), {"q": search}).text
+
+
+def test_an_instructors_cohorts_come_back_with_the_role(admin):
+    instructor, cohort = instructor_with_cohort("mine")
+    client, settings_page = browser_of(admin), reverse("cohort_settings", args=[cohort.pk])
+    page = client.post(reverse("person_revoke", args=[instructor.pk]), {"role": "instructor"}, follow=True)
+    assert "Class of mine has no instructor" in page.text
+    assert "has no instructor" in client.post(settings_page, form_on(client, settings_page), follow=True).text
+    client.post(reverse("people_grant"), {"email": instructor.email, "role": "instructor", "keep_password": "on"})
+    assert "has no instructor" not in browser_of(instructor).get(reverse("cohort", args=[cohort.pk])).text
+    assert cohort.instructors.get() == instructor
+
+
+def test_a_second_press_of_grant_keeps_the_link_and_the_warning(admin, learner):
+    client = browser_of(admin)
+    fields = form_on(client, reverse("people"), reverse("people_grant")) | {"email": learner.email, "role": "author"}
+    first, second = (client.post(reverse("people_grant"), fields, follow=True) for _press in range(2))
+    assert first.context["link_url"] == second.context["link_url"]
+    assert "the old password has ended" in second.text
+
+
+def test_an_old_page_replaces_no_link_that_it_did_not_show(admin, learner):
+    client, page, action = browser_of(admin), *(reverse(name, args=[learner.pk]) for name in ("person", "person_link"))
+    tabs = [form_on(client, page, action) for _tab in range(2)]
+    addresses = [client.post(action, fields, follow=True).context["link_url"] for fields in tabs]
+    assert addresses[0] == addresses[1]
+    assert client.post(action, form_on(client, page, action), follow=True).context["link_url"] != addresses[0]
+
+
+def test_an_account_that_is_switched_off_says_so_wherever_it_is_listed(admin, learner):
+    _, cohort = instructor_with_cohort("mine")
+    cohort.enrolments.create(user=learner, origin="joined")
+    User.objects.filter(pk=learner.pk).update(is_active=False)
+    client = browser_of(admin)
+    for page in (reverse("people"), reverse("person", args=[learner.pk]), reverse("cohort", args=[cohort.pk])):
+        text = client.get(page).text
+        assert "switched off" in text.lower(), page
+        assert "/link/" not in text
