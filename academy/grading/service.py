@@ -11,7 +11,7 @@ from academy.grading.trials import TrialSet, refused
 from academy.grading.verdict import Fault, Verdict
 from academy.sandbox.errors import SandboxBusyError, SandboxUnavailableError
 from academy.sandbox.jobs import Job
-from academy.sandbox.pool import Pool
+from academy.sandbox.scheduler import Scheduler
 from academy.sandbox.shared import shared_pool
 from academy.sandbox.transcripts import Transcript
 
@@ -21,13 +21,20 @@ logger = logging.getLogger(__name__)
 
 
 def check(
-    exercise: Exercise, source: str, *, pool: Pool | None = None, ticket: str | None = None, seed: int | None = None
+    exercise: Exercise,
+    source: str,
+    *,
+    pool: Scheduler | None = None,
+    ticket: str | None = None,
+    seed: int | None = None,
 ) -> Verdict:
     """The server's word: the visible scenarios, and hidden variants with freshly drawn values."""
     return _run(exercise, source, Random(seed), pool, ticket)
 
 
-def run_visible(exercise: Exercise, source: str, *, pool: Pool | None = None, ticket: str | None = None) -> Verdict:
+def run_visible(
+    exercise: Exercise, source: str, *, pool: Scheduler | None = None, ticket: str | None = None
+) -> Verdict:
     return _run(exercise, source, None, pool, ticket)
 
 
@@ -43,7 +50,7 @@ def judge_run(exercise: Exercise, source: str, transcripts: Sequence[Transcript]
     return TrialSet(exercise, source, None).verdict(transcripts)
 
 
-def _run(exercise: Exercise, source: str, random: Random | None, pool: Pool | None, ticket: str | None) -> Verdict:
+def _run(exercise: Exercise, source: str, random: Random | None, pool: Scheduler | None, ticket: str | None) -> Verdict:
     if fault := inspect_source(source):
         return refused(exercise, fault)
     try:

@@ -14,4 +14,5 @@ class OpsConfig(AppConfig):
             size=settings.SANDBOX_POOL_SIZE,
             queue_length=settings.SANDBOX_QUEUE_LENGTH,
             fork=settings.SANDBOX_FORK,
+            grader_url=settings.GRADER_URL,
         )

@@ -69,8 +69,9 @@ def healthz(request: HttpRequest) -> JsonResponse:
         if _state_of(part, probe) == "down":
             parts[part] = "down"
     down = {part for part, state in parts.items() if state == "down"}
-    # A node works without Redis. Were it to fail here, a balancer would drop every node at once.
-    status = "down" if down - {"cache"} else "degraded" if down else "ok"
+    # Pages work without Redis and the graders. Were a node to fail for them, a balancer would drop every node at once.
+    dispensable = {"cache", "sandbox"} if settings.GRADER_URL else {"cache"}
+    status = "down" if down - dispensable else "degraded" if down else "ok"
     return JsonResponse({"status": status, **parts}, status=503 if status == "down" else 200)
 
 

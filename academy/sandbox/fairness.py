@@ -78,8 +78,8 @@ class _Ledger:
 
 class FairQueue:
     def __init__(self, size: int, queue_length: int) -> None:
-        self._size, self._capacity = size, size + queue_length
-        self._long_places = max(1, size // 2)
+        self._capacity = size + queue_length
+        self.resize(size)
         # In order of arrival, which settles ties.
         self.waiting: list[Entry] = []
         self.running: list[Entry] = []
@@ -93,6 +93,10 @@ class FairQueue:
 
     def __len__(self) -> int:
         return len(self.waiting) + len(self.running)
+
+    def resize(self, size: int) -> None:
+        """Change how many jobs run at once. Running and waiting together stay within the same bound."""
+        self._size, self._long_places = size, max(1, size // 2)
 
     def admit(self, entry: Entry, now: float) -> None:
         """Add a job to `waiting`, unless its sender has their share. A full queue drops its worst claim."""

@@ -58,6 +58,12 @@ class Scheduler:
             entries = self._queue.in_order(monotonic())
         return next((place for place, entry in enumerate(entries, 1) if entry.ticket == ticket), None)
 
+    def resize(self, size: int) -> None:
+        with self._changed:
+            self.size = size
+            self._queue.resize(size)
+            self._start_jobs()
+
     def healthy(self) -> bool:
         """False once closed, and for as long as sandboxes fail to start."""
         return not self._closed and self.executor.healthy()

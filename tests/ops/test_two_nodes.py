@@ -1,7 +1,6 @@
 """Two servers that share only PostgreSQL and Redis."""
 
 import os
-import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -14,15 +13,6 @@ from scripts.lib.visitors import Visitor
 from tests.site.support import LESSONS, exercise_file, has_ended, sandboxes_paused, wait_until
 
 pytestmark = pytest.mark.cluster
-
-
-@pytest.fixture
-def database_url():
-    server, name = os.environ["TEST_DATABASE_URL"], f"nodes_{secrets.token_hex(4)}"
-    with psycopg.connect(server, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        yield f"{server.rpartition('/')[0]}/{name}"
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

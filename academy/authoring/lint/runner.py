@@ -13,7 +13,7 @@ from typing import Any
 import academy
 from academy.authoring.atomic_files import write_atomically
 from academy.content.folders import digest_of
-from academy.sandbox.pool import Pool
+from academy.sandbox.scheduler import Scheduler
 
 _UNUSED_FOR_SECONDS = 30 * 24 * 3600
 
@@ -21,7 +21,7 @@ _UNUSED_FOR_SECONDS = 30 * 24 * 3600
 @dataclass(frozen=True)
 class Runner:
     # Called only when something must run, so that a check of unchanged lessons starts no process.
-    pool: Callable[[], Pool]
+    pool: Callable[[], Scheduler]
     # Where to keep sound results for later checks.
     cache_dir: Path | None = None
     _results: dict[str, Any] = field(default_factory=dict)

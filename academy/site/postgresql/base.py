@@ -9,7 +9,6 @@ from typing import Any
 import psycopg
 from django.db.backends.postgresql import base
 
-
 # Set at the start, and whenever a dead connection is found, until a live one is.
 _server_in_doubt = threading.Event()
 _server_in_doubt.set()

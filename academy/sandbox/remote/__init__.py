@@ -1,0 +1,1 @@
+"""Sandboxes on other machines: web nodes send jobs through Huey on Redis to `academy grader` processes."""
