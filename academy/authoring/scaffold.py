@@ -10,9 +10,10 @@ from string import Template
 
 from django.utils.translation import gettext_noop
 
+import academy
 from academy.content.files import folders_in
 from academy.content.front_matter import ID_RULE, is_id
-from academy.content.languages import in_every_language, offered_languages
+from academy.content.languages import in_every_language, offered_languages, worded
 from academy.content.library import Library
 from academy.content.links import GLOSSARY_FOLDER
 from academy.content.text import Text
@@ -22,6 +23,8 @@ _TASK_AND_HINTS = re.compile(r"<!-- task -->.*(?=<!-- faq -->)", re.DOTALL)
 _WORDS_LINE = re.compile(r"^(?P<key>\w+\.|# )(?P<language>[a-z-]+)(?P<words>(?: =|:) .*\n)", re.MULTILINE)
 # A line in English, and the same line in the skeleton's other languages.
 _TRANSLATED_LINES = re.compile(r"^(\w+\.|# )en(?: =|:) .*\n(?:\1[a-z-]+(?: =|:) .*\n)*", re.MULTILINE)
+# In the skeleton's pages: the promise, the opening, the first heading, each question's prompt and the task.
+_PLACEHOLDER = re.compile(r"^(?:promise: .+|(?<=---\n\n).+|## .{25,}|(?<=-->\n)[^#\n].+|`share\(.+)", re.MULTILINE)
 _COURSE_BODY = gettext_noop("Say who this course is for, and what it teaches.")
 
 
@@ -29,11 +32,18 @@ class ScaffoldError(ValueError):
     """Nothing was written. The message gives the cause and the fix."""
 
 
+def is_in_package(library: Library) -> bool:
+    """Whether these are an installed package's own lessons, which an upgrade replaces together with every edit."""
+    return library.root.is_relative_to(Path(academy.__file__).resolve().parent)
+
+
 def create_course(library: Library, course_id: str, title: Text | None = None) -> Path:
     """Add a course at the end of the path, and return its folder. It is listed once it has a lesson."""
     files = course_files(course_id, title)
     if course_id == GLOSSARY_FOLDER or course_directory(library, course_id):
-        raise ScaffoldError(f"The name `{course_id}` is taken. Choose another id for the course.")
+        raise ScaffoldError(
+            worded("The name `{course_id}` is taken. Choose another id for the course.", course_id=course_id)
+        )
     return _create(library, library.root / course_id, files)
 
 
@@ -44,7 +54,13 @@ def create_lesson(
     files = lesson_files(lesson_id, title, exercise=exercise)
     library.refresh()
     if taken := library.lesson(lesson_id):
-        raise ScaffoldError(f"The id `{lesson_id}` already belongs to {taken.directory}. Choose another.")
+        raise ScaffoldError(
+            worded(
+                "The id `{lesson_id}` already belongs to {folder}. Choose another.",
+                lesson_id=lesson_id,
+                folder=taken.directory,
+            )
+        )
     course = course_directory(library, course_id) or create_course(library, course_id)
     return _create(library, next_lesson_directory(course, lesson_id), files)
 
@@ -75,6 +91,14 @@ def lesson_files(lesson_id: str, title: Text | None = None, *, exercise: bool = 
     return files
 
 
+def placeholder_lines() -> set[str]:
+    """The lines of a new lesson or course that tell its author what to write, or set the example's task."""
+    lines = set(in_every_language(_COURSE_BODY).values())
+    for page in _SKELETON.glob("*.md.tmpl"):
+        lines.update(_PLACEHOLDER.findall(page.read_text(encoding="utf-8")))
+    return lines
+
+
 def course_directory(library: Library, course_id: str) -> Path | None:
     """Unlike `library.course`, this also finds a course that has no lessons yet."""
     courses = (folder.course for folder, _ in library.folders())
@@ -99,7 +123,7 @@ def _in_offered_languages(text: str) -> str:
 
 def _require_id(text: str) -> None:
     if not is_id(text):
-        raise ScaffoldError(f"`{text}` cannot be an id. {ID_RULE}")
+        raise ScaffoldError(worded("`{text}` cannot be an id. {rule}", text=text, rule=ID_RULE))
 
 
 def _title(fallback_id: str, title: Text | None, language: str) -> str:
@@ -111,7 +135,7 @@ def _title(fallback_id: str, title: Text | None, language: str) -> str:
 def _create(library: Library, directory: Path, files: Mapping[str, str]) -> Path:
     """The folder appears whole, so that a running site never reads half of it."""
     if directory.exists():
-        raise ScaffoldError(f"{directory} already exists. Choose another id.")
+        raise ScaffoldError(worded("{directory} already exists. Choose another id.", directory=directory))
     staged = directory.with_name(f".{directory.name}.{secrets.token_hex(4)}")
     try:
         for name, text in files.items():
@@ -121,7 +145,11 @@ def _create(library: Library, directory: Path, files: Mapping[str, str]) -> Path
     except OSError as error:
         shutil.rmtree(staged, ignore_errors=True)
         raise ScaffoldError(
-            f"Cannot write in {directory.parent}: {error.strerror}. Set ACADEMY_LESSONS_DIR to a writable folder."
+            worded(
+                "Cannot write in {folder}: {cause}. Set ACADEMY_LESSONS_DIR to a writable folder.",
+                folder=directory.parent,
+                cause=error.strerror,
+            )
         ) from error
     library.refresh()
     return directory

@@ -1,14 +1,17 @@
 """A course's own files, which describe it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import cast, get_args
 
+from django.utils.translation import gettext_lazy as _
+
+from academy.content.audience import locked, may_limit_audience, misplaced_limits
 from academy.content.files import composed, read_text
 from academy.content.folders import page_files, slug_of
 from academy.content.front_matter import FrontMatter, read_front_matter
-from academy.content.languages import offered_languages
+from academy.content.languages import offered_languages, worded
 from academy.content.links import Link, Linker, Locate
 from academy.content.markdown.parser import parse_blocks
 from academy.content.markdown.rendering import Renderer
@@ -37,15 +40,19 @@ def read_course_folder(directory: Path, locate: Locate, earlier: CourseFolder | 
     found: dict[str, FrontMatter] = {}
     descriptions: dict[str, str] = {}
     links = {}
+    must_lock = False
     files = page_files(directory)
     if not files:
-        message = "The course has no description, so its folder's name is its id and its title. Add this file."
+        message = _("The course has no description, so its folder's name is its id and its title. Add this file.")
         problems.append(Problem(directory / f"{offered_languages()[0]}.md", 1, message, "warning"))
     for language, path in files.items():
         try:
             front_matter = read_front_matter(composed(read_text(path)), path)
+            limits = misplaced_limits(front_matter, COURSE_KEYS)
+            problems += limits.values()
+            must_lock |= bool(limits)
             front_matter.identity()
-            front_matter.warn_of_unknown(COURSE_KEYS)
+            front_matter.warn_of_unknown(COURSE_KEYS, but_on=limits)
             found[language] = front_matter
             renderer = Renderer(path, Linker(directory, language, locate=locate))
             descriptions[language] = renderer.html(parse_blocks(front_matter.body, {}))
@@ -59,9 +66,9 @@ def read_course_folder(directory: Path, locate: Locate, earlier: CourseFolder | 
     if has_errors(problems):
         if earlier and earlier.front_matter:
             course, found = earlier.course, dict(earlier.front_matter)
-        if course.audience == "open" and any(map(_may_limit_audience, files.values())):
-            # A slip of the keyboard must not publish a private course.
-            course = replace(course, audience="members", public_text=False)
+        # A slip of the keyboard must not publish a private course.
+        if must_lock or (course.audience == "open" and any(map(may_limit_audience, files.values()))):
+            course = locked(course)
     return CourseFolder(course, tuple(problems), found, links)
 
 
@@ -88,7 +95,11 @@ def _course(directory: Path, found: Mapping[str, FrontMatter], description: Text
 
 def _disagreements(found: list[FrontMatter]) -> list[Problem]:
     return [
-        Problem(other.path, other.line(key), f"`{key}` is not as in {found[0].path.name}. Make them the same.")
+        Problem(
+            other.path,
+            other.line(key),
+            worded("`{key}` is not as in {file}. Make them the same.", key=key, file=found[0].path.name),
+        )
         for other in found[1:]
         for key in _SETTINGS
         if key in other.entries and key in found[0].entries and _value(other, key) != _value(found[0], key)
@@ -97,12 +108,3 @@ def _disagreements(found: list[FrontMatter]) -> list[Problem]:
 
 def _value(front_matter: FrontMatter, key: str) -> set[str]:
     return {word.lower() for word in front_matter.words(key)}
-
-
-def _may_limit_audience(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            start = file.read(8192).replace(b"\0", b"").lower()
-    except OSError:
-        return True
-    return b"audience" in start and b"audience: open" not in start

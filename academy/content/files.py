@@ -6,7 +6,10 @@ import stat
 import unicodedata
 from pathlib import Path
 
+from django.utils.translation import gettext_lazy as _
+
 from academy.content.encodings import encoding_of
+from academy.content.languages import worded
 from academy.content.records import ContentError
 
 MAX_FILE_BYTES = 512 * 1024
@@ -40,13 +43,15 @@ def read_text(path: Path) -> str:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise ContentError(1, "This is not a file. Check its name.")
+            raise ContentError(1, _("This is not a file. Check its name."))
         refuse_if_large(status.st_size)
         return decode(path.read_bytes())
     except FileNotFoundError as error:
-        raise ContentError(1, "There is no such file. Check its name.") from error
+        raise ContentError(1, _("There is no such file. Check its name.")) from error
     except OSError as error:
-        raise ContentError(1, f"The file cannot be read: {error.strerror}. Check its permissions.") from error
+        raise ContentError(
+            1, worded("The file cannot be read: {cause}. Check its permissions.", cause=error.strerror)
+        ) from error
 
 
 def decode(data: bytes) -> str:
@@ -55,7 +60,10 @@ def decode(data: bytes) -> str:
     if control := _CONTROL.search(text):
         raise ContentError(
             text.count("\n", 0, control.start()) + 1,
-            f"This is not plain text: it holds the control character U+{ord(control[0]):04X}. Save it as UTF-8 text.",
+            worded(
+                "This is not plain text: it holds the control character U+{code:04X}. Save it as UTF-8 text.",
+                code=ord(control[0]),
+            ),
         )
     return text
 
@@ -73,7 +81,10 @@ def composed(text: str) -> str:
 
 def refuse_if_large(size: int) -> None:
     if size > MAX_FILE_BYTES:
-        raise ContentError(1, f"The file is larger than the limit of {MAX_FILE_BYTES // 1024} KB. Split it up.")
+        raise ContentError(
+            1,
+            worded("The file is larger than the limit of {limit} KB. Split it up.", limit=MAX_FILE_BYTES // 1024),
+        )
 
 
 def _decode(data: bytes) -> str:
@@ -84,5 +95,8 @@ def _decode(data: bytes) -> str:
     except UnicodeDecodeError as error:
         raise ContentError(
             data.count(b"\n", 0, error.start) + 1,
-            f"The byte 0x{data[error.start]:02X} does not fit the file's encoding. Retype it and save as UTF-8.",
+            worded(
+                "The byte 0x{byte:02X} does not fit the file's encoding. Retype it and save as UTF-8.",
+                byte=data[error.start],
+            ),
         ) from error

@@ -7,11 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from django.utils import translation
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+
 from academy.content.files import entries_of, read_text
-from academy.content.languages import known_languages, offered_languages
+from academy.content.languages import known_languages, offered_languages, worded
 from academy.content.links import Locate
 from academy.content.pages import Document, Header, has_errors, read_document, read_header
-from academy.content.records import ContentError, ExerciseFiles, Lesson, Page, Problem
+from academy.content.records import ContentError, ExerciseFiles, Lesson, Page, Problem, Words
 from academy.content.text import Text, fold
 
 _EXERCISE_FILES = ("starter.py", "solution.py", "scenarios.toml", "scenarios.py")
@@ -89,6 +93,8 @@ class LessonFolder:
     digest: str
     # What is wrong, apart from the problems of the pages that are served.
     faults: tuple[Problem, ...] = ()
+    # Whether a page, served or not, tries to limit its audience.
+    locks_course: bool = False
 
     @property
     def header(self) -> Header | None:
@@ -133,13 +139,13 @@ def read_lesson_folder(
             text = texts[str(path)] = read_text(path)
         except ContentError as error:
             faults.append(error.problem_in(path))
-            texts[str(path)] = str(error)
             return None
         return text
 
     sources = {language: (path, read(path)) for language, path in page_files(directory).items()}
     exercise = _read_exercise(directory, read, faults)
-    digest = digest_of([texts, [fault.message for fault in faults]])
+    with translation.override(None):
+        digest = digest_of([texts, [(str(fault.file), fault.line, fault.message) for fault in faults]])
     if earlier and earlier.digest == digest:
         return earlier
     if earlier and any(fault.file.suffix != ".md" for fault in faults):
@@ -151,12 +157,14 @@ def read_lesson_folder(
                 headers[language] = read_header(text, path)
         except ContentError as error:
             faults.append(error.problem_in(path))
+    limits = [problem for header in headers.values() for problem in header.limits]
+    faults += limits
     pages = Pages(headers, home or directory, locate)
     if earlier:
         kept = {language: _last_good(language, pages, earlier.pages, faults) for language in sources}
         if (served := {language: header for language, header in kept.items() if header}) != headers:
             pages = Pages(served, home or directory, locate)
-    return LessonFolder(directory, pages, exercise, digest, tuple(faults))
+    return LessonFolder(directory, pages, exercise, digest, tuple(faults), locks_course=bool(limits))
 
 
 def digest_of(value: object) -> str:
@@ -180,11 +188,14 @@ def _read_exercise(directory: Path, read: Callable[[Path], str | None], faults: 
     before = len(faults)
     for name in ("starter.py", "solution.py"):
         if name not in names:
-            faults.append(Problem(directory / name, 1, f"The exercise has no `{name}`. Add it."))
+            faults.append(Problem(directory / name, 1, worded("The exercise has no `{name}`. Add it.", name=name)))
     if "scenarios.toml" not in names:
-        message = "The exercise has no scenarios. Add this file, with a [[scenario]] for each: see docs/exercises.md."
+        message: Words = _(
+            "The exercise has no scenarios. Add this file, with a [[scenario]] for each: see docs/exercises.md."
+        )
         if "scenarios.py" in names:
-            message += " A function in scenarios.py runs only if a scenario here has its name as its `id`."
+            advice = _("A function in scenarios.py runs only if a scenario here has its name as its `id`.")
+            message = format_lazy("{} {}", message, advice)
         faults.append(Problem(directory / "scenarios.toml", 1, message))
     starter, solution, toml, python = ((name in names and read(directory / name)) or "" for name in _EXERCISE_FILES)
     support, wrong, servers = (

@@ -11,11 +11,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
+from django.utils.translation import gettext_lazy as _
 
-from academy.content.records import ContentError, Problem
+from academy.content.languages import worded
+from academy.content.records import ContentError, Problem, Words
 
 MAX_ID_LENGTH = 64
-ID_RULE = f"Use up to {MAX_ID_LENGTH} lower-case letters, digits, hyphens and underscores, such as `tool-errors`."
+ID_RULE = worded(
+    "Use up to {limit} lower-case letters, digits, hyphens and underscores, such as `tool-errors`.", limit=MAX_ID_LENGTH
+)
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _ENTRY = re.compile(r"""["']?(?P<key>[^\W\d][\w -]{0,40})["']?\s*:(?P<value>.*)""")
@@ -61,41 +65,56 @@ class FrontMatter:
     def flag(self, key: str) -> bool:
         word = self.word(key).lower()
         if word not in _YES + _NO:
-            self._refuse(key, "Write `true` or `false`.")
+            self._refuse(key, _("Write `true` or `false`."))
         return word in _YES
 
     def number(self, key: str) -> int | None:
         if found := re.fullmatch(r"([0-9]{1,6})(\s*min\w*)?", self.word(key)):
             return int(found[1])
         if self.word(key):
-            self._refuse(key, "Write a whole number.")
+            self._refuse(key, _("Write a whole number."))
         return None
 
     def choice(self, key: str, choices: Collection[str]) -> str | None:
         word = self.word(key).lower()
         if word and word not in choices:
-            self._refuse(key, f"Write one of: {', '.join(choices)}.")
+            self._refuse(key, worded("Write one of: {names}.", names=", ".join(choices)))
         return word if word in choices else None
 
     def identity(self) -> tuple[str, str]:
         """The id and the title, without which a file is of no use. Raises ContentError."""
         if not self.word("id"):
-            raise ContentError(self.line("id"), "The front matter has no `id`. Add a line such as `id: tool-errors`.")
+            raise ContentError(
+                self.line("id"), _("The front matter has no `id`. Add a line such as `id: tool-errors`.")
+            )
         if not is_id(self.word("id")):
-            raise ContentError(self.line("id"), f"`{self.word('id')[:80]}` cannot be an id. {ID_RULE}")
+            raise ContentError(
+                self.line("id"), worded("`{id}` cannot be an id. {rule}", id=self.word("id")[:80], rule=ID_RULE)
+            )
         if not self.text("title"):
-            raise ContentError(self.line("title"), "The front matter has no `title`. Add a line `title: …`.")
+            raise ContentError(self.line("title"), _("The front matter has no `title`. Add a line `title: …`."))
         return self.word("id"), self.text("title")
 
-    def warn_of_unknown(self, known: Collection[str]) -> None:
+    def warn_of_unknown(self, known: Collection[str], *, but_on: Collection[int] = ()) -> None:
+        """`but_on` are lines that already have an error."""
         for key, entry in self.entries.items():
-            if key not in known:
-                close = difflib.get_close_matches(key, known, n=1)
-                fix = f"Did you mean `{close[0]}`?" if close else f"The keys are: {', '.join(known)}."
-                self.problems.append(Problem(self.path, entry.line, f"The key `{key}` is ignored. {fix}", "warning"))
+            if key in known or entry.line in but_on:
+                continue
+            if close := difflib.get_close_matches(key, known, n=1):
+                fix = worded("Did you mean `{word}`?", word=close[0])
+            else:
+                fix = worded("The keys are: {names}.", names=", ".join(known))
+            message = worded("The key `{key}` is ignored. {fix}", key=key, fix=fix)
+            self.problems.append(Problem(self.path, entry.line, message, "warning"))
 
-    def _refuse(self, key: str, fix: str) -> None:
-        self.problems.append(Problem(self.path, self.line(key), f"`{key}` cannot be `{self.word(key)[:80]}`. {fix}"))
+    def _refuse(self, key: str, fix: Words) -> None:
+        self.problems.append(
+            Problem(
+                self.path,
+                self.line(key),
+                worded("`{key}` cannot be `{value}`. {fix}", key=key, value=self.word(key)[:80], fix=fix),
+            )
+        )
 
 
 def read_front_matter(text: str, path: Path) -> FrontMatter:
@@ -104,11 +123,12 @@ def read_front_matter(text: str, path: Path) -> FrontMatter:
     start = next((index for index, line in enumerate(lines) if line.strip()), 0)
     if not re.fullmatch(r"-{3,}", lines[start].strip()):
         raise ContentError(
-            start + 1, "The file has no front matter. Begin it with four lines: `---`, `id: …`, `title: …` and `---`."
+            start + 1,
+            _("The file has no front matter. Begin it with four lines: `---`, `id: …`, `title: …` and `---`."),
         )
     end = next((index for index in range(start + 1, len(lines)) if _FENCE.fullmatch(lines[index].strip())), None)
     if end is None:
-        raise ContentError(start + 1, "The front matter never ends. Add a line `---` after its last key.")
+        raise ContentError(start + 1, _("The front matter never ends. Add a line `---` after its last key."))
     entries = _entries(lines[start + 1 : end], first_line=start + 2)
     return FrontMatter(path, entries, "\n" * (end + 1) + "\n".join(lines[end + 1 :]))
 
@@ -129,12 +149,17 @@ def _entries(lines: list[str], first_line: int) -> dict[str, Entry]:
         if not found:
             raise ContentError(
                 number,
-                "This line of the front matter is not `key: value`. "
-                "Indent it if it continues the line above, or end the front matter before it with `---`.",
+                _(
+                    "This line of the front matter is not `key: value`. Indent it if it continues the line above,"
+                    " or end the front matter before it with `---`."
+                ),
             )
         key = re.sub(r"[ -]", "_", found["key"].strip().lower())
         if key in parts:
-            raise ContentError(number, f"`{key}` was already given on line {parts[key][0]}. Remove one of the two.")
+            raise ContentError(
+                number,
+                worded("`{key}` was already given on line {line}. Remove one of the two.", key=key, line=parts[key][0]),
+            )
         value = found["value"].strip()
         current, margin = [] if re.fullmatch(r"[>|][+-]?", value) else [value], indent
         parts[key] = (number, current)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from academy.content.files import composed, read_text
 from academy.content.folders import page_files, shown_languages
+from academy.content.languages import worded
 from academy.content.links import Link, Linker, Locate
 from academy.content.markdown.parser import Block, parse_blocks
 from academy.content.markdown.raw_html import text_of
@@ -43,7 +44,9 @@ def read_glossary(directory: Path, locate: Locate) -> Glossary:
     for language, own in found.items():
         others = {code: theirs for code, theirs in found.items() if code != language}
         for key in sorted({key for theirs in others.values() for key in theirs} - own.keys()):
-            message = f"The term `{key}` is missing here. Add it under a heading that ends in `<!-- term {key} -->`."
+            message = worded(
+                "The term `{key}` is missing here. Add it under a heading that ends in `<!-- term {key} -->`.", key=key
+            )
             problems.append(Problem(files[language], 1, message, "warning"))
         paired = (_paired(term, others) for term in own.values())
         terms[language] = tuple(sorted(paired, key=lambda term: fold(term.name).lstrip("_")))
@@ -59,8 +62,9 @@ def _terms(blocks: list[Block], renderer: Renderer) -> dict[str, Term]:
         key = original[1] if original else heading.first.meta["anchor"]
         html = renderer.html(blocks[start + 1 : end])
         if key in terms or not html:
-            fault = "is defined twice. Remove one" if html else "has no definition. Write one under its heading"
-            renderer.problems.append(Problem(renderer.path, heading.line, f"The term `{key}` {fault}."))
+            twice = worded("The term `{key}` is defined twice. Remove one.", key=key)
+            undefined = worded("The term `{key}` has no definition. Write one under its heading.", key=key)
+            renderer.problems.append(Problem(renderer.path, heading.line, twice if html else undefined))
         else:
             terms[key] = Term(key, heading.text, html, text_of(html))
     return terms

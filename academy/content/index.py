@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from academy.content.audience import locked
 from academy.content.courses import CourseFolder
 from academy.content.folders import LessonFolder, digest_of
+from academy.content.languages import worded
 from academy.content.records import Course, Lesson, Problem
 
 
@@ -53,7 +55,8 @@ def build_index(found: Iterable[tuple[CourseFolder, Iterable[LessonFolder]]], ea
     for folder, folders in sorted(contents.values(), key=lambda content: content[0].course.order):
         kept = (each for each in folders if each.directory in lesson_owners)
         if own := tuple(each.lesson(folder.course.id, position) for position, each in enumerate(kept, 1)):
-            courses.append(replace(folder.course, lessons=own))
+            course = locked(folder.course) if any(each.locks_course for each in folders) else folder.course
+            courses.append(replace(course, lessons=own))
     lessons = tuple(lesson for course in courses for lesson in course.lessons)
     ids_by_slug: dict[str, list[str]] = {}
     for lesson in lessons:
@@ -82,6 +85,11 @@ def _owners(
     owners = {key: path for key, path in earlier.items() if path in claims and claims[path][0] == key}
     for path, (key, (file, line)) in claims.items():
         if (owner := owners.setdefault(key, path)) != path:
-            message = f"The id `{key}` already belongs to {owner.parent.name}/{owner.name}. Choose another."
+            message = worded(
+                "The id `{key}` already belongs to {course}/{name}. Choose another.",
+                key=key,
+                course=owner.parent.name,
+                name=owner.name,
+            )
             clashes.append(Problem(file, line, message))
     return set(owners.values())

@@ -3,6 +3,8 @@
 from django.apps import apps
 from django.conf import settings
 from django.utils import translation
+from django.utils.functional import Promise, lazy
+from django.utils.text import format_lazy
 
 from academy.content.text import Text
 
@@ -26,6 +28,16 @@ def language_name(code: str) -> str:
         return Locale.parse(code, sep="-").get_display_name(translation.to_locale(translation.get_language())) or code
     except (UnknownLocaleError, ValueError):
         return code
+
+
+def worded(message: str, /, **values: object) -> Promise:
+    """A message of the catalogues with its `{names}` filled in, translated only when it is read."""
+    return format_lazy(translation.gettext_lazy(message), **values)
+
+
+def lazy_words(text: Text) -> Promise:
+    """The text in whichever language is active when it is read."""
+    return lazy(lambda: text.to(translation.get_language() or ""), str)()
 
 
 def in_every_language(words: Text | str) -> Text:

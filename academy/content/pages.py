@@ -7,19 +7,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
 from markdown_it.token import Token
 
+from academy.content.audience import misplaced_limits
 from academy.content.files import composed, normalize, refuse_if_large
 from academy.content.front_matter import FrontMatter, read_front_matter
+from academy.content.languages import worded
 from academy.content.links import Link, Linker, Locate, element_id
 from academy.content.markdown.code import Info
 from academy.content.markdown.markers import Marker, Part, marker_in, split_parts
+from academy.content.markdown.near_misses import mended, near_misses, unmarked_options
 from academy.content.markdown.parser import Block, line_of, parse_blocks
 from academy.content.markdown.raw_html import clean, quotable, text_of
 from academy.content.markdown.rendering import Renderer
 from academy.content.question_reader import QuestionReader, with_ids_of
 from academy.content.questions import Question
-from academy.content.records import ContentError, Page, Passage, Problem, Prose
+from academy.content.records import ContentError, Page, Passage, Problem, Prose, Words
 from academy.content.samples import SampleReader, SampleRun, is_sample_part
 
 LESSON_KEYS = ("id", "title", "promise", "minutes", "lab")
@@ -39,6 +43,8 @@ class Header:
     minutes: int
     lab: bool
     front_matter: FrontMatter
+    # The errors of lines that try to limit the lesson's audience.
+    limits: tuple[Problem, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,9 +80,12 @@ def read_header(text: str, path: Path) -> Header:
     """Raises ContentError."""
     front_matter = read_front_matter(composed(text), path)
     lesson_id, title = front_matter.identity()
-    front_matter.warn_of_unknown(LESSON_KEYS)
+    limits = misplaced_limits(front_matter, LESSON_KEYS)
+    front_matter.problems.extend(limits.values())
+    front_matter.warn_of_unknown(LESSON_KEYS, but_on=limits)
     minutes = front_matter.number("minutes") or math.ceil(len(front_matter.body.split()) / _WORDS_PER_MINUTE) or 1
-    return Header(lesson_id, title, front_matter.text("promise"), minutes, front_matter.flag("lab"), front_matter)
+    promise, lab = front_matter.text("promise"), front_matter.flag("lab")
+    return Header(lesson_id, title, promise, minutes, lab, front_matter, tuple(limits.values()))
 
 
 def read_document(
@@ -102,6 +111,8 @@ class _PageReader:
         self.prose: list[str] = []
         self.sections: list[tuple[Block | None, list[str]]] = [(None, [])]
         self.marked: dict[str, Part] = {}
+        # The lines of misspelt markers, whose parts are left out.
+        self.withheld: set[int] = set()
 
     def read(self) -> Document:
         blocks = self._blocks()
@@ -136,27 +147,38 @@ class _PageReader:
 
     def _blocks(self) -> list[Block]:
         try:
-            blocks = parse_blocks(self.header.front_matter.body, self.env)
+            blocks = parse_blocks(self._with_true_markers(self.header.front_matter.body), self.env)
         except ContentError as error:
             self.problems.append(error.problem_in(self.path))
             return []
         if space := _MISPLACED_NO_BREAK_SPACE.search(self.header.front_matter.body):
-            message = "A no-break space (U+00A0) keeps this line from being read as it looks. Type a plain space."
+            message = _("A no-break space (U+00A0) keeps this line from being read as it looks. Type a plain space.")
             self._warn(space.string.count("\n", 0, space.start()) + 1, message)
         for index, block in enumerate(blocks):
             tokens = list(block.walk())
             if misplaced := next(filter(None, map(marker_in, tokens[1:])), None):
-                self._error(misplaced.line, "This marker is inside other text. Put it on its own line, unindented.")
+                self._error(misplaced.line, _("This marker is inside other text. Put it on its own line, unindented."))
                 # What follows may be answers, and must not be shown as prose.
                 return blocks[:index]
             if unclosed := next(filter(self._never_closes, tokens), None):
-                message = f"This block of code never ends, so it takes in all that follows. Add {unclosed.markup}."
+                message = worded(
+                    "This block of code never ends, so it takes in all that follows. Add {fence}.",
+                    fence=unclosed.markup,
+                )
                 self._warn(line_of(unclosed), message)
             if block.kind == "html_block" and block.first.content.count("<!--") > block.first.content.count("-->"):
-                self._error(block.line, "This comment never ends, so it hides all that follows. Add `-->`.")
+                self._error(block.line, _("This comment never ends, so it hides all that follows. Add `-->`."))
         # The page shows the title itself.
         repeats_title = blocks and blocks[0].heading_level == 1 and blocks[0].text == self.header.title
         return blocks[1:] if repeats_title else blocks
+
+    def _with_true_markers(self, text: str) -> str:
+        misses = near_misses(text)
+        for miss in misses:
+            message = worded("This is not quite a marker. Write `{marker}`, with plain hyphens.", marker=miss.meant)
+            (self._error if miss.hides else self._warn)(miss.line, message)
+        self.withheld = {miss.line for miss in misses if miss.hides}
+        return mended(text, misses)
 
     def _never_closes(self, token: Token) -> bool:
         if token.type != "fence" or token.level or not token.map:
@@ -166,23 +188,41 @@ class _PageReader:
     def _read_part(self, part: Part) -> None:
         if part.marker is None:
             for block in part.blocks:
-                self._read_prose(block)
+                if not self._gives_answers_away(block):
+                    self._read_prose(block)
+        elif part.marker.line in self.withheld:
+            return
         elif not part.marker.alone:
-            raise ContentError(part.marker.line, "Text follows this marker. Put the marker on its own line.")
+            raise ContentError(part.marker.line, _("Text follows this marker. Put the marker on its own line."))
         elif part.marker.name == "question":
             self._read_question(part.marker, part.blocks)
         elif earlier := self.marked.get(part.marker.name):
             assert earlier.marker
-            message = f"`{part.marker.name}` was already marked on line {earlier.marker.line}. Merge the two."
+            message = worded(
+                "`{name}` was already marked on line {line}. Merge the two.",
+                name=part.marker.name,
+                line=earlier.marker.line,
+            )
             raise ContentError(part.marker.line, message)
         else:
             self.marked[part.marker.name] = part
             if not part.blocks:
-                raise ContentError(part.marker.line, "Nothing follows this marker. Write its section, or remove it.")
+                raise ContentError(part.marker.line, _("Nothing follows this marker. Write its section, or remove it."))
             fences = (token for block in part.blocks for token in block.tokens if token.type == "fence")
             if fence := next(filter(is_sample_part, fences), None):
-                message = "Only the lesson's body runs code. Keep only the language after these backticks."
+                message = _("Only the lesson's body runs code. Keep only the language after these backticks.")
                 raise ContentError(line_of(fence), message)
+
+    def _gives_answers_away(self, block: Block) -> bool:
+        """Report a question that has no marker. One explanation in a list of boxes may be only a checklist's."""
+        explained = unmarked_options(block)
+        if any(explained):
+            message = _(
+                "These look like a question's options, but no marker comes before them. "
+                "Put `<!-- question some-id -->` above the question, or take the `>` quotes out of the list."
+            )
+            (self._error if sum(explained) > 1 else self._warn)(block.line, message)
+        return sum(explained) > 1
 
     def _read_prose(self, block: Block) -> None:
         for token in block.tokens:
@@ -202,7 +242,10 @@ class _PageReader:
         question = self.questions.read(marker, blocks)
         for earlier in self.body:
             if isinstance(earlier, Question) and earlier.id == question.id:
-                raise ContentError(marker.line, f"Line {earlier.line} already uses the id `{question.id}`. Change it.")
+                raise ContentError(
+                    marker.line,
+                    worded("Line {line} already uses the id `{id}`. Change it.", line=earlier.line, id=question.id),
+                )
         if original := self.originals.get(question.id):
             question = with_ids_of(original, question)
         self._end_prose()
@@ -220,7 +263,7 @@ class _PageReader:
         hints = []
         for block in self._marked("hints"):
             if not block.kind.endswith("list"):
-                self._error(block.line, "This is not a hint. Make it an item of the list, or indent it under one.")
+                self._error(block.line, _("This is not a hint. Make it an item of the list, or indent it under one."))
                 continue
             for item in block.children:
                 for token in item.tokens:
@@ -237,7 +280,7 @@ class _PageReader:
             elif entries:
                 entries[-1][1].append(self.renderer.unclean(block))
             else:
-                self._error(block.line, "This answers no question. Put a `### Question?` heading above it.")
+                self._error(block.line, _("This answers no question. Put a `### Question?` heading above it."))
         return tuple(self._passage(heading, html) for heading, html in entries)
 
     def _passage(self, heading: Block | None, pieces: list[str]) -> Passage:
@@ -246,8 +289,8 @@ class _PageReader:
             return Passage("", self.header.title, text_of(html), html)
         return Passage(element_id(heading.first.meta["anchor"]), heading.text, text_of(html), html)
 
-    def _error(self, line: int, message: str) -> None:
+    def _error(self, line: int, message: Words) -> None:
         self.problems.append(Problem(self.path, line, message))
 
-    def _warn(self, line: int, message: str) -> None:
+    def _warn(self, line: int, message: Words) -> None:
         self.problems.append(Problem(self.path, line, message, "warning"))

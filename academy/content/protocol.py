@@ -5,6 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
+from academy.content.languages import worded
 from academy.content.records import ContentError
 
 MODERN_META = {
@@ -43,13 +46,18 @@ class Connection:
                 requests.append(self._request(found[0].strip(), full))
             except (ValueError, RecursionError) as error:
                 line += getattr(error, "lineno", 1) - 1
+                cause = getattr(error, "msg", error)
                 raise ContentError(
                     line,
-                    f"This request cannot be read: {getattr(error, 'msg', error)}. Write a method and a JSON object, "
-                    'such as `tools/call {"name": "add"}`, or begin the line with `raw` to send it as it is.',
+                    worded(
+                        "This request cannot be read: {cause}. Write a method and a JSON object, "
+                        'such as `tools/call {{"name": "add"}}`, '
+                        "or begin the line with `raw` to send it as it is.",
+                        cause=cause,
+                    ),
                 ) from error
         if not requests:
-            raise ContentError(0, "This block holds no request. Write one, such as `tools/list`.")
+            raise ContentError(0, _("This block holds no request. Write one, such as `tools/list`."))
         return requests
 
     def _request(self, source: str, full: bool) -> Request:
@@ -60,7 +68,7 @@ class Connection:
         brief = _BRIEF.fullmatch(source)
         params = json.loads(brief["params"] or "{}") if brief else None
         if not brief or not isinstance(params, dict) or not isinstance(params.get("_meta", {}), dict):
-            raise ValueError("it is not a method followed by an object")
+            raise ValueError(_("it is not a method followed by an object"))
         method = brief["method"]
         self.legacy |= method == "initialize"
         head: dict[str, Any] = {"jsonrpc": "2.0"}

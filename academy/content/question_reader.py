@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
+from django.utils.translation import gettext_lazy as _
 from markdown_it.token import Token
 
 from academy.content.front_matter import ID_RULE, is_id
+from academy.content.languages import worded
 from academy.content.markdown.markers import Marker, is_answer_list
 from academy.content.markdown.parser import Block, line_of, parse_blocks
 from academy.content.markdown.rendering import Renderer
@@ -62,21 +64,35 @@ class QuestionReader:
         question_id, kind = _identify(marker)
         start = next((index for index, block in enumerate(blocks) if is_answer_list(block, marker)), None)
         if start is None:
-            form = "a list" if kind in ("order", "gaps", "match") else "options such as `- [x] right` and `- [ ] wrong`"
-            raise ContentError(marker.line, f"The question `{question_id}` has no answers. End it with {form}.")
+            listed = kind in ("order", "gaps", "match")
+            fix = (
+                _("End it with a list.")
+                if listed
+                else _("End it with options such as `- [x] right` and `- [ ] wrong`.")
+            )
+            raise ContentError(
+                marker.line,
+                worded("The question `{question_id}` has no answers. {fix}", question_id=question_id, fix=fix),
+            )
         if start == 0:
-            raise ContentError(marker.line, f"The question `{question_id}` asks nothing. Write it above its list.")
+            raise ContentError(
+                marker.line,
+                worded("The question `{question_id}` asks nothing. Write it above its list.", question_id=question_id),
+            )
         prompt = blocks[:start]
         items = [_item(item) for block in blocks[start:] if block.kind.endswith("list") for item in block.children]
         if empty := next((item for item in items if not item.text), None):
-            raise ContentError(empty.line, "This answer has no text. Write it, in backticks if it begins with `>`.")
+            raise ContentError(empty.line, _("This answer has no text. Write it, in backticks if it begins with `>`."))
         closing = blocks[-1].children if blocks[-1].kind == "blockquote" else []
         question = Question(question_id, kind, marker.line, "", explanation_html=self._renderer.html(closing))
         self._read_fences(question, prompt, items)
         if kind == "gaps":
             return self._gaps(question, prompt[0].line, blocks[start].line, items)
         if len(items) < 2:
-            raise ContentError(blocks[start].line, f"The question `{question_id}` has one answer. Add another.")
+            raise ContentError(
+                blocks[start].line,
+                worded("The question `{question_id}` has one answer. Add another.", question_id=question_id),
+            )
         question = replace(question, prompt_html=self._renderer.html(prompt))
         return self._pairs(question, items) if kind == "match" else self._options(question, items)
 
@@ -88,7 +104,7 @@ class QuestionReader:
         elif part := next(filter(is_sample_part, fences), None):
             raise ContentError(
                 line_of(part),
-                "Only a `predict` question runs code. Make it one, or keep only the language after these backticks.",
+                _("Only a `predict` question runs code. Make it one, or keep only the language after these backticks."),
             )
 
     def _options(self, question: Question, items: Sequence[_Item]) -> Question:
@@ -98,7 +114,9 @@ class QuestionReader:
         for item in items:
             option_id = self._option_id(question, item, item.text)
             if option_id in options:
-                raise ContentError(item.line, "This answer repeats another, so they cannot be told apart. Reword it.")
+                raise ContentError(
+                    item.line, _("This answer repeats another, so they cannot be told apart. Reword it.")
+                )
             html, explanation = self._phrase(item.blocks), self._renderer.html(item.explanation)
             options[option_id] = Option(option_id, html, explanation, bool(item.checked))
         return replace(question, options=tuple(options.values()))
@@ -120,8 +138,13 @@ class QuestionReader:
         if count != len(items):
             raise ContentError(
                 question.line,
-                f"The question `{question.id}` has {count} gaps and {len(items)} answers. "
-                "Write `___` for each gap, and one item of the list for each.",
+                worded(
+                    "The question `{id}` has {count} gaps and {answers} answers. Write `___` for each gap, and "
+                    "one item of the list for each.",
+                    id=question.id,
+                    count=count,
+                    answers=len(items),
+                ),
             )
         html = self._renderer.html(parse_blocks(source, {"references": self._env.get("references", {})}))
         html = re.sub(rf"{_GAP_STAND_IN}(\d{{3}})", lambda gap: f'<span data-gap="{int(gap[1])}"></span>', html)
@@ -155,14 +178,19 @@ def with_ids_of(original: Question, translation: Question) -> Question:
 
 def _identify(marker: Marker) -> tuple[str, Kind]:
     if not marker.words:
-        raise ContentError(marker.line, "This question has no id. Write one, as in `<!-- question why-raise -->`.")
+        raise ContentError(marker.line, _("This question has no id. Write one, as in `<!-- question why-raise -->`."))
     if len(marker.words) > 2:
-        raise ContentError(marker.line, "A question's id is one word, and its kind another. Join the rest with `-`.")
+        raise ContentError(marker.line, _("A question's id is one word, and its kind another. Join the rest with `-`."))
     if not is_id(marker.words[0]):
-        raise ContentError(marker.line, f"`{marker.words[0]}` cannot be a question's id. {ID_RULE}")
+        raise ContentError(
+            marker.line, worded("`{id}` cannot be a question's id. {rule}", id=marker.words[0], rule=ID_RULE)
+        )
     kind = marker.words[1].lower() if len(marker.words) > 1 else "one"
     if kind not in _KINDS:
-        raise ContentError(marker.line, f"`{kind}` is not a kind of question. Write one of: {', '.join(_KINDS)}.")
+        raise ContentError(
+            marker.line,
+            worded("`{kind}` is not a kind of question. Write one of: {names}.", kind=kind, names=", ".join(_KINDS)),
+        )
     return marker.words[0], kind
 
 
@@ -177,14 +205,16 @@ def _item(item: Block) -> _Item:
 
 def _require_ticks(question: Question, items: Sequence[_Item]) -> None:
     if bare := next((item for item in items if item.checked is None), None):
-        raise ContentError(bare.line, "This option has no box. Begin it with `- [ ] ` or `- [x] `.")
+        raise ContentError(bare.line, _("This option has no box. Begin it with `- [ ] ` or `- [x] `."))
     right = [item for item in items if item.checked]
     if not right:
-        raise ContentError(question.line, f"The question `{question.id}` has no right option. Tick one: `- [x]`.")
+        raise ContentError(
+            question.line, worded("The question `{id}` has no right option. Tick one: `- [x]`.", id=question.id)
+        )
     if len(right) > 1 and question.kind != "several":
         raise ContentError(
             right[1].line,
-            f"A second option is ticked. Untick it, or write `<!-- question {question.id} several -->`.",
+            worded("A second option is ticked. Untick it, or write `<!-- question {id} several -->`.", id=question.id),
         )
 
 
@@ -195,4 +225,4 @@ def _halves(item: _Item) -> tuple[list[Token], list[Token]]:
         if token.type == "text" and token.level == 0 and (arrow := _ARROW.search(token.content)):
             before, after = token.content[: arrow.start()], token.content[arrow.end() :]
             return [*tokens[:index], token.copy(content=before)], [token.copy(content=after), *tokens[index + 1 :]]
-    raise ContentError(item.line, "This is not a pair. Write it on one line as `- left -> right`.")
+    raise ContentError(item.line, _("This is not a pair. Write it on one line as `- left -> right`."))

@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from django.utils.functional import Promise
+
 from academy.content.questions import Question
 from academy.content.text import Text
 
 Level = Literal["beginner", "intermediate", "advanced"]
 Audience = Literal["open", "signed-in", "members"]
+# A problem is found once and shown to many, so its words are translated only when they are read.
+Words = str | Promise
 
 
 @dataclass(frozen=True)
@@ -17,8 +21,13 @@ class Problem:
     file: Path
     line: int
     # The cause, and then the fix.
-    message: str
+    words: Words
     severity: Literal["error", "warning"] = "error"
+
+    @property
+    def message(self) -> str:
+        """In the active language."""
+        return str(self.words)
 
 
 @dataclass(frozen=True)
@@ -147,9 +156,10 @@ class Term:
 class ContentError(Exception):
     """A file cannot be read any further."""
 
-    def __init__(self, line: int, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, line: int, words: Words) -> None:
+        super().__init__(words)
         self.line = line
+        self.words = words
 
     def problem_in(self, file: Path) -> Problem:
-        return Problem(file, self.line, str(self))
+        return Problem(file, self.line, self.words)

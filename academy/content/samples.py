@@ -5,8 +5,10 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Literal
 
+from django.utils.translation import gettext_lazy as _
 from markdown_it.token import Token
 
+from academy.content.languages import worded
 from academy.content.markdown.code import Info
 from academy.content.markdown.parser import line_of
 from academy.content.protocol import Connection, Request
@@ -87,13 +89,13 @@ class SampleReader:
             aside._server = SampleRun(self._server.fence, "server", replay, copy(self._server.connection))
         for fence in fences:
             if Info.parse(fence.info).words & {"reply", "output"}:
-                raise ContentError(line_of(fence), "This block gives the question's answer away. Remove it.")
+                raise ContentError(line_of(fence), _("This block gives the question's answer away. Remove it."))
             aside.read(fence)
             fence.meta.pop("sample", None)
         turn = aside._unanswered
         if turn is None:
             raise ContentError(
-                line, "This question has nothing to predict. Give it a `text request` or a `python script` block."
+                line, _("This question has nothing to predict. Give it a `text request` or a `python script` block.")
             )
         run = next(run for run in [*aside.runs, aside._server] if run and run.turns[-1:] == [turn])
         for earlier in run.turns[:-1]:
@@ -121,7 +123,7 @@ class SampleReader:
     def _send(self, fence: Token, info: Info) -> Turn:
         if self._server is None:
             raise ContentError(
-                line_of(fence), "There is no server to send this to. Put a `python run` block somewhere above it."
+                line_of(fence), _("There is no server to send this to. Put a `python run` block somewhere above it.")
             )
         if "fresh" in info.words and self._server.turns:
             self._server = SampleRun(self._server.fence, "server")
@@ -129,7 +131,7 @@ class SampleReader:
         try:
             requests = self._server.connection.read(fence.content, full="full" in info.words)
         except ContentError as error:
-            raise ContentError(line_of(fence) + error.line, str(error)) from error
+            raise ContentError(line_of(fence) + error.line, error.words) from error
         fence.meta["requests"] = requests
         self._server.turns.append(Turn(fence, tuple(requests), full="full" in info.words))
         return self._server.turns[-1]
@@ -140,7 +142,12 @@ class SampleReader:
         if turn is None or bool(turn.requests) != (part == "reply"):
             cause = "text request" if part == "reply" else "python script"
             raise ContentError(
-                line_of(fence), f"No `{cause}` block comes before this {part}. Add one, or remove the word `{part}`."
+                line_of(fence),
+                worded(
+                    "No `{cause}` block comes before this `{part}`. Add one, or remove the word `{part}`.",
+                    cause=cause,
+                    part=part,
+                ),
             )
         turn.printed, self._unanswered = fence, None
         fence.meta["printed"] = part

@@ -9,8 +9,11 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from academy.content.languages import known_languages, offered_languages
-from academy.content.records import ContentError, ExerciseFiles, Problem
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+
+from academy.content.languages import known_languages, offered_languages, worded
+from academy.content.records import ContentError, ExerciseFiles, Problem, Words
 from academy.content.text import Text
 from academy.grading.case import Case, Script
 from academy.grading.jsonish import dump
@@ -106,7 +109,7 @@ class _Loader:
         try:
             return read_table(self.files.scenarios_toml, "scenarios.toml")
         except ContentError as error:
-            self._report("scenarios.toml", error.line, str(error))
+            self._report("scenarios.toml", error.line, error.words)
             return Table({}, "scenarios.toml")
 
     def _functions(self) -> dict[str, Any]:
@@ -122,27 +125,31 @@ class _Loader:
     def _scenarios(self, tables: list[Any], functions: Mapping[str, Any]) -> Iterator[Scenario]:
         seen: dict[str, Scenario] = {}
         if len(tables) > MOST_RUNS:
-            raise ValueError(f"There are more than {MOST_RUNS} scenarios. Use fewer.")
+            raise ValueError(worded("There are more than {limit} scenarios. Use fewer.", limit=MOST_RUNS))
         for number, members in enumerate(tables, 1):
             name = Table(members, "scenario").get("id", str, "")
-            with self._blaming(line := self._line_of(f'"{name}"'), f"Scenario `{name or number}`: "):
+            with self._blaming(line := self._line_of(f'"{name}"'), worded("Scenario `{name}`: ", name=name or number)):
                 if not _ID.fullmatch(name) or name in seen:
-                    raise ValueError("It needs an `id` of its own, in lower-case letters, digits and hyphens.")
+                    raise ValueError(_("It needs an `id` of its own, in lower-case letters, digits and hyphens."))
                 seen[name] = self._scenario(Table(members, name), functions.get(name.replace("-", "_")), line)
                 self._rehearse(seen[name])
                 yield seen[name]
         self._stop_on_problems()
         if not any(scenario.required for scenario in seen.values()):
-            raise ValueError("The exercise checks nothing. Add a required [[scenario]] to scenarios.toml.")
+            raise ValueError(_("The exercise checks nothing. Add a required [[scenario]] to scenarios.toml."))
         if sum(1 + scenario.variants for scenario in seen.values()) > MOST_RUNS:
-            raise ValueError(f"A Check would run the code more than {MOST_RUNS} times. Use fewer variants.")
+            raise ValueError(
+                worded("A Check would run the code more than {limit} times. Use fewer variants.", limit=MOST_RUNS)
+            )
 
     def _scenario(self, table: Table, function: Script | None, line: int) -> Scenario:
         table.allow("id", "title", "expects", "why", "required", "variants", "values", "seed", "files", "step")
         script = script_from(table) if "step" in table else function
         if script is None:
             name = table.name.replace("-", "_")
-            raise ValueError(f"It has no steps. Add a [[scenario.step]], or a function `{name}` to scenarios.py.")
+            raise ValueError(
+                worded("It has no steps. Add a [[scenario.step]], or a function `{name}` to scenarios.py.", name=name)
+            )
         varies = "values" in table or "step" not in table
         return Scenario(
             id=table.name,
@@ -161,7 +168,7 @@ class _Loader:
         for random in (None, Random(0)):
             case = Case(random=random, messages=self.messages, servers=self.files.servers, shared={})
             if next(scenario.script(case) or iter(()), "no yield") is not None:
-                raise ValueError("Its function needs one bare `yield`, between its steps and its judging.")
+                raise ValueError(_("Its function needs one bare `yield`, between its steps and its judging."))
             plans.append(case.plan(scenario.id))
             dump([vars(step) for step in plans[-1].steps] + [plans[-1].seed])
         self.example_seed = self.example_seed or plans[0].seed
@@ -172,19 +179,23 @@ class _Loader:
         for name, source in self.files.wrong.items():
             header = {key.lower(): " ".join(text.replace("\n#", "").split()) for key, text in _HEADER.findall(source)}
             if header.get("fails") not in ids:
-                message = f"It must name the scenario that catches it. Start it with `# fails:` and one of: {ids}."
+                message = worded(
+                    "It must name the scenario that catches it. Start it with `# fails:` and one of: {ids}.", ids=ids
+                )
                 self._report(f"wrong/{name}", 1, message)
                 continue
             feedback = Text(**{language: header.get(language, "") for language in known_languages()})
             if missing := [f"`# {language}: …`" for language in offered_languages() if language not in feedback]:
-                message = f"This mistake is not explained in every language. Add {', '.join(missing)} at the top."
+                message = worded(
+                    "This mistake is not explained in every language. Add {names} at the top.", names=", ".join(missing)
+                )
                 self.warnings.append(Problem(self.files.directory / "wrong" / name, 1, message, "warning"))
             yield WrongAnswer(name, source, header["fails"], feedback)
 
     def _panes(self, top: Table) -> dict[str, str]:
         shown = top.get("show", list, list(self.files.support))
         if missing := [name for name in shown if name not in self.files.support]:
-            raise ValueError(f"`show` names `{missing[0]}`, which is not in support/.")
+            raise ValueError(worded("`show` names `{name}`, which is not in support/.", name=missing[0]))
         extra = Table(top.get("panes", dict, {}), "panes")
         return {name: extra.get(name, str) for name in extra.members} | {n: self.files.support[n] for n in shown}
 
@@ -195,14 +206,19 @@ class _Loader:
 
     def _text(self, table: Table, key: str, line: int) -> Text:
         if not (text := table.text(key)):
-            raise ValueError(f"`{key}` is empty. Write it.")
+            raise ValueError(worded("`{key}` is empty. Write it.", key=key))
         if missing := [f"`{key}.{language}`" for language in offered_languages() if language not in text]:
-            message = f"`{table.name}.{key}` is not in every language. Write {', '.join(missing)} too."
+            message = worded(
+                "`{table}.{key}` is not in every language. Write {names} too.",
+                table=table.name,
+                key=key,
+                names=", ".join(missing),
+            )
             self.warnings.append(Problem(self.files.directory / "scenarios.toml", line, message, "warning"))
         return text
 
     @contextmanager
-    def _blaming(self, line: int, prefix: str = "") -> Iterator[None]:
+    def _blaming(self, line: int, prefix: Words = "") -> Iterator[None]:
         """Authors' code and data can fail in any way at all, and each is theirs to be told about."""
         try:
             yield
@@ -214,13 +230,18 @@ class _Loader:
             ]
             if isinstance(error, SyntaxError) and error.filename == "scenarios.py":
                 own.append(error.lineno)
-            cause = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
-            self._report("scenarios.py" if own else "scenarios.toml", (own[-1] or 1) if own else line, prefix + cause)
+            plain = type(error) is ValueError and len(error.args) == 1
+            cause = error.args[0] if plain else f"{type(error).__name__}: {error}"
+            self._report(
+                "scenarios.py" if own else "scenarios.toml",
+                (own[-1] or 1) if own else line,
+                format_lazy("{}{}", prefix, cause),
+            )
 
     def _line_of(self, text: str) -> int:
         return next((n for n, line in enumerate(self.lines, 1) if text in line and not line.startswith("starter_")), 1)
 
-    def _report(self, name: str, line: int, message: str) -> None:
+    def _report(self, name: str, line: int, message: Words) -> None:
         self.problems.append(Problem(self.files.directory / name, line, message))
 
     def _stop_on_problems(self) -> None:

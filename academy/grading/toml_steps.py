@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import get_args
 
+from django.utils.translation import gettext_lazy as _
+
+from academy.content.languages import worded
 from academy.grading.case import WAIT, Case, Script
 from academy.grading.jsonish import is_number
 from academy.grading.messages import UnmetError, fill, join
@@ -25,7 +28,7 @@ def script_from(scenario: Table) -> Script:
         steps = [Table(substitute(step, values), f"step {n}") for n, step in enumerate(scenario.get("step", list), 1)]
         judges = [(_take(case, step), step.text("feedback", required=False)) for step in steps]
         if not any(judge for judge, _ in judges):
-            raise ValueError("It checks nothing. Add a step that calls, invokes, probes or runs tests.")
+            raise ValueError(_("It checks nothing. Add a step that calls, invokes, probes or runs tests."))
         yield
         for judge, feedback in judges:
             try:
@@ -41,11 +44,17 @@ def script_from(scenario: Table) -> Script:
 def _take(case: Case, step: Table) -> Judge | None:
     actions = [name for name in _ACTIONS if name in step]
     if len(actions) != 1:
-        raise ValueError(f"`{step.name}` needs exactly one of: {', '.join(_ACTIONS)}.")
+        raise ValueError(worded("`{step}` needs exactly one of: {names}.", step=step.name, names=", ".join(_ACTIONS)))
     action, keys = _ACTIONS[actions[0]]
     step.allow(actions[0], *keys)
     if unknown := unknown_operators([step.members.get(key) for key in (*_PARTS, "equals")]):
-        raise ValueError(f"`{step.name}` uses an unknown pattern, `{unknown[0]}`. See docs/exercises.md.")
+        raise ValueError(
+            worded(
+                "`{step}` uses an unknown pattern, `{unknown}`. See docs/exercises.md.",
+                step=step.name,
+                unknown=unknown[0],
+            )
+        )
     return action(case, step)
 
 

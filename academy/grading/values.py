@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from academy.content.languages import worded
 from academy.grading.case import Case
 from academy.grading.jsonish import is_number, leaves
 from academy.grading.messages import PLACEHOLDER
@@ -61,14 +62,18 @@ def _calculate(node: ast.expr, values: Mapping[str, Any]) -> float:
             result = _ARITHMETIC[type(sign)](_calculate(left, values), _calculate(right, values))
             if abs(result) < _LARGEST:
                 return result
-    raise ValueError(f"A formula cannot use `{ast.unparse(node)}`. Use + - * / // % on numbers and earlier values.")
+    raise ValueError(
+        worded("A formula cannot use `{code}`. Use + - * / // % on numbers and earlier values.", code=ast.unparse(node))
+    )
 
 
 def substitute(template: Any, values: Mapping[str, Any]) -> Any:
     """A string that is one placeholder becomes the value itself. Braces around an unknown name are left alone."""
     mentions = Counter(name for leaf in leaves(template) for name in PLACEHOLDER.findall(str(leaf)))
     if sum(count * len(str(values.get(name, ""))) for name, count in mentions.items()) > _MOST_CHARACTERS:
-        raise ValueError(f"Its values would fill in more than {_MOST_CHARACTERS:,} characters. Use shorter ones.")
+        raise ValueError(
+            worded("Its values would fill in more than {limit:,} characters. Use shorter ones.", limit=_MOST_CHARACTERS)
+        )
     return _filled(template, values)
 
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from typing import Any, Literal
 
 from django.conf import settings
@@ -16,9 +15,9 @@ from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-import academy
 from academy.accounts.roles import role_required
 from academy.authoring.lint.runner import Runner
+from academy.authoring.scaffold import is_in_package
 from academy.content.front_matter import is_id
 from academy.content.library import Library, current_library
 from academy.sandbox.shared import shared_pool
@@ -101,8 +100,7 @@ def _refuse(request: HttpRequest, message: str, status: int = 422) -> HttpRespon
 
 
 def obstacle_to_writing(library: Library) -> Obstacle | None:
-    # An upgrade would replace these, and every edit with them.
-    if library.root.is_relative_to(Path(academy.__file__).resolve().parent):
+    if is_in_package(library):
         return "installed"
     if not os.access(library.root, os.W_OK):
         return "read-only"

@@ -35,11 +35,12 @@ AREAS = (*_FOLDERS, "pages")
 _KEYWORDS = DEFAULT_KEYWORDS | {
     "gettext_lazy": None,
     "gettext_noop": None,
+    "worded": None,
     "ngettext_lazy": (1, 2),
     "pgettext_lazy": ((1, "c"), 2),
     "npgettext_lazy": ((1, "c"), 2, 3),
 }
-_PLACEHOLDER = re.compile(r"%\(\w+\)[-#0+.\d]*[a-z]|%[sd%]|\{\w*\}|</?[a-z]+")
+_PLACEHOLDER = re.compile(r"%\(\w+\)[-#0+.\d]*[a-z]|%[sd%]|\{\w*(?=[:}])|</?[a-z]+")
 
 
 def _area_of(path: Path) -> str:

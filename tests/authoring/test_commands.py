@@ -66,7 +66,24 @@ def test_new_lesson_goes_last_and_is_served_at_once(command, lessons_dir):
 def test_new_lesson_makes_its_course_and_can_do_without_an_exercise(command, lessons_dir):
     command("new_lesson", "new-course", "reading", "--no-exercise")
     assert current_library().courses[-1].lessons[0].exercise is None
-    assert command("check_lessons", "--no-run")[1] == "Checked 5 lessons, 0 errors, 0 warnings.\n"
+    *warnings, summary = command("check_lessons", "--no-run")[1].splitlines()
+    assert summary == "Checked 5 lessons, 0 errors, 4 warnings."
+    assert all("The example's text is still here" in line for line in warnings)
+
+
+def test_new_lesson_warns_that_an_upgrade_deletes_what_is_in_the_package(command, lessons_dir, monkeypatch):
+    assert command("new_lesson", "basics", "outside")[2] == ""
+    monkeypatch.setattr("academy.__file__", str(lessons_dir.parent / "__init__.py"))
+    assert "academy copy_lessons" in command("new_lesson", "basics", "inside")[2]
+
+
+def test_check_lessons_words_its_problems_in_the_language_asked_for(command, lessons_dir):
+    edit(lessons_dir / "basics/01-hello/en.md", "minutes: ", "minutes: about ")
+    edit(lessons_dir / "basics/02-divide/scenarios.toml", 'id = "zero"', 'id = "zero"\nvariants = "2"')
+    english, spanish = (command("check_lessons", "--no-run", "--language", code)[1] for code in ("en", "es"))
+    assert all(words in english for words in ("Write a whole number.", "`variants` must be a whole number."))
+    assert all(words in spanish for words in ("Escribe un número entero.", "`variants` debe ser un número entero."))
+    assert spanish.endswith("4 lecciones, 2 errores, 0 advertencias.\n")
 
 
 @pytest.mark.parametrize(

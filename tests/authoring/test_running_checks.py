@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from django.utils import translation
 
 from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.suite import check_lesson, update_replies
@@ -61,8 +62,12 @@ def printed_in(path):
     return re.findall(r"```(?:jsonc reply|text output)\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL)
 
 
-def test_a_new_lesson_passes_every_check(scaffolded, tmp_path, runner):
-    assert check_lesson(scaffolded, Library(tmp_path), runner) == ()
+def test_a_new_lesson_is_warned_only_of_its_example_text(scaffolded, tmp_path, runner):
+    problems = check_lesson(scaffolded, Library(tmp_path), runner)
+    assert [(each.file.name, each.line, each.severity) for each in problems] == [
+        ("en.md", 4, "warning"),
+        ("es.md", 4, "warning"),
+    ]
 
 
 def test_the_fixture_lessons_print_true_replies(lessons_dir, runner):
@@ -165,6 +170,26 @@ def test_a_program_that_does_not_do_its_part_is_named(scaffolded, errors, name, 
     [problem] = errors(scaffolded)
     assert problem.file == scaffolded / name
     assert cause in problem.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "name", "at"),
+    [
+        ("total / people", "total", "solution.py", "def share"),
+        ("total / people", "totl / people", "solution.py", "totl"),
+        ("def share", "def split", "scenarios.toml", '"splits"'),
+    ],
+    ids=["wrong result", "exception", "no such tool"],
+)
+def test_a_failing_solution_is_reported_where_to_look(scaffolded, errors, old, new, name, at):
+    edit(scaffolded / "solution.py", old, new)
+    [problem] = errors(scaffolded)
+    assert (problem.file.name, problem.line) == (name, line_holding(scaffolded / name, at))
+    scenario = line_holding(scaffolded / "scenarios.toml", '"splits"')
+    assert f"line {scenario} of scenarios.toml" in problem.message
+    with translation.override("es"):
+        assert problem.message.startswith("La solución no supera el escenario `splits`.")
+        assert " the " not in problem.message
 
 
 def test_what_passed_is_not_run_again_until_it_changes(lesson, pool, tmp_path):

@@ -27,6 +27,11 @@ def problems_in(lessons_dir, **selection):
         (HELLO, "A model", "![a](https://example.com/a.png)", "a.png", "warning", "only from this site"),
         (HELLO, "  > No browser takes part.\n", "", "<!-- question", "warning", "lacks an explanation"),
         (HELLO, "[x] The server", "[x] The server" + ", truly" * 9, "<!-- question", "warning", "by far the longest"),
+        (HELLO, "A model", "My own words\n=======\nA model", "=======", "error", "left over from a merge"),
+        (HELLO, "A model", "=======\n\nA model", "=======", "error", "left over from a merge"),
+        (HELLO, "A model", ">>>>>>> main\n\nA model", ">>>>>>>", "error", "left over from a merge"),
+        (HELLO, "A model", "```\na\nb\n=======\n```\n\nA model", "=======", "warning", "left over from a merge"),
+        ("basics/en.md", "Three short", "<<<<<<< HEAD\nThree short", "<<<<<<<", "error", "left over from a merge"),
         (KINDS, "id: question-kinds", "id: tipos", "id: tipos", "error", "`question-kinds` in en.md"),
         (KINDS, "[x] `id`", "[ ] `id`", "pick-several", "error", "same ticks"),
         (KINDS, "3. Se ejecuta la función\n", "", "put-in-order", "error", "same answers"),
@@ -43,6 +48,11 @@ def test_each_problem_has_its_file_line_and_cause(lessons_dir, name, old, new, a
     assert (problem.file, problem.line) == (lessons_dir / name, line_holding(lessons_dir / name, at))
     assert problem.severity == severity
     assert cause in problem.message
+
+
+def test_an_underlined_heading_is_not_a_leftover(lessons_dir):
+    edit(lessons_dir / HELLO, "## Summary", "Summary\n=======")
+    assert problems_in(lessons_dir) == ()
 
 
 def test_every_problem_is_reported_and_a_selection_narrows_them(lessons_dir):

@@ -220,7 +220,7 @@ def test_a_site_in_one_language_is_not_warned_about_the_other(start_site, lesson
     folder = create_lesson(library, "basics", "fresh")
     assert [path.name for path in folder.glob("*.md")] == [f"{only}.md"]
     assert f".{other} =" not in (folder / "scenarios.toml").read_text(encoding="utf-8")
-    assert [problem for problem in check_library(library) if "placeholder" not in problem.message] == []
+    assert [problem for problem in check_library(library) if problem.file != folder / f"{only}.md"] == []
 
 
 def test_offering_one_language_keeps_option_ids_and_settings_from_the_other(start_site, lessons_dir):
@@ -235,3 +235,11 @@ def test_offering_one_language_keeps_option_ids_and_settings_from_the_other(star
 def test_a_language_with_no_catalogue_cannot_be_offered(start_site):
     with pytest.raises(ImproperlyConfigured, match="'fr', which has no catalogue"):
         start_site("es, fr")
+
+
+def test_the_studio_words_a_problem_in_each_readers_language(lessons_dir, client, author, settings, tmp_path):
+    settings.DATA_DIR = tmp_path / "data"
+    edit(lessons_dir / "basics/01-hello/en.md", "minutes: ", "minutes: about ")
+    client.force_login(author)
+    assert "Escribe un número entero." in client.get("/es/studio/lessons/hello/?file=en.md").text
+    assert "Write a whole number." in client.get("/en/studio/lessons/hello/?file=en.md").text

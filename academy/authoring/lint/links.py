@@ -5,11 +5,14 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from django.utils.translation import gettext_lazy as _
+
 from academy.content.folders import Pages
 from academy.content.images import IMAGE_TYPES, image_in
+from academy.content.languages import worded
 from academy.content.library import Library
 from academy.content.links import GLOSSARY_FOLDER, Link, folder_of
-from academy.content.records import Problem
+from academy.content.records import Problem, Words
 
 
 @dataclass(frozen=True)
@@ -28,20 +31,29 @@ def check_links(links: Iterable[Link], place: Place, library: Library) -> Iterat
         if message := _fault(link, place, library):
             yield Problem(place.path, link.line, message)
         elif link.target and not link.target.is_relative_to(place.home) and not link.target.exists():
-            message = f"`{link.written}` is not there, so this link works on the site but not on GitHub. Update it."
+            message = worded(
+                "`{link}` is not there, so this link works on the site but not on GitHub. Update it.", link=link.written
+            )
             yield Problem(place.path, link.line, message, "warning")
 
 
-def _fault(link: Link, place: Place, library: Library) -> str:
+def _fault(link: Link, place: Place, library: Library) -> Words:
     if link.target is None or folder_of(link.target) == place.home:
         return _missing_anchor(link, place.anchors)
     if link.image or link.target.suffix.lower() in IMAGE_TYPES:
         if link.served and image_in(place.path.parent, str(link.target.relative_to(place.home))):
             return ""
         kinds = ", ".join(IMAGE_TYPES)
-        return f"`{link.written}` is not an image in a lesson's own folder. Put it there, as one of: {kinds}."
+        return worded(
+            "`{link}` is not an image in a lesson's own folder. Put it there, as one of: {kinds}.",
+            link=link.written,
+            kinds=kinds,
+        )
     if not link.served:
-        return f"`{link.written}` is not a lesson, a course or the glossary. Mend the path, as in `../02-next/en.md`."
+        return worded(
+            "`{link}` is not a lesson, a course or the glossary. Mend the path, as in `../02-next/en.md`.",
+            link=link.written,
+        )
     if folder_of(link.target) == library.root / GLOSSARY_FOLDER:
         return _missing_anchor(link, [term.id for term in library.glossary(place.language)])
     lesson = library.lesson(library.locate(folder_of(link.target)) or "")
@@ -50,9 +62,10 @@ def _fault(link: Link, place: Place, library: Library) -> str:
     return ""
 
 
-def _missing_anchor(link: Link, anchors: Collection[str]) -> str:
+def _missing_anchor(link: Link, anchors: Collection[str]) -> Words:
     if not link.anchor or link.anchor in anchors:
         return ""
     closest = difflib.get_close_matches(link.anchor, anchors, n=3, cutoff=0)
-    fix = "The nearest are: " + ", ".join(f"`#{anchor}`" for anchor in closest) if closest else "Remove it"
-    return f"Nothing there has the anchor `#{link.anchor}`. {fix}."
+    nearest = ", ".join(f"`#{anchor}`" for anchor in closest)
+    fix = worded("The nearest are: {nearest}.", nearest=nearest) if closest else _("Remove it.")
+    return worded("Nothing there has the anchor `#{anchor}`. {fix}", anchor=link.anchor, fix=fix)

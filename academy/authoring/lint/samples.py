@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from django.utils.translation import gettext_lazy as _
+
 from academy.authoring.lint.replies import Result
 from academy.authoring.lint.runner import Runner
+from academy.content.languages import lazy_words, worded
 from academy.content.markdown.code import Info
 from academy.content.markdown.parser import line_of
 from academy.content.pages import Document
@@ -74,9 +77,14 @@ def _run(run: SampleRun, path: Path, runner: Runner) -> list[Result] | Problem:
     if (lines := runner.recall(job.as_json())) is None:
         [transcript] = runner.pool().run(job)
         if fault := stopping_fault(transcript, run.code):
-            cause = next((event.text for event in transcript.events if event.fatal), fault.message.en).rstrip(".")
-            fix = "Mend it, or keep only `python` after its backticks if it is a fragment."
-            return Problem(path, run.line + (fault.line or 0), f"This sample does not run: {cause}. {fix}")
+            raised = next((f"{event.text.rstrip('.')}." for event in transcript.events if event.fatal), None)
+            cause = raised or lazy_words(fault.message)
+            fix = _("Mend it, or keep only `python` after its backticks if it is a fragment.")
+            return Problem(
+                path,
+                run.line + (fault.line or 0),
+                worded("This sample does not run: {cause} {fix}", cause=cause, fix=fix),
+            )
         kind = "received" if run.role == "server" else "output"
         # A slow reply belongs under its own request, not under whatever was sent in the meantime.
         asked_at = {pair.received: pair.sent.step for pair in pair_up(transcript.events) if pair.sent}
@@ -90,23 +98,38 @@ def _run(run: SampleRun, path: Path, runner: Runner) -> list[Result] | Problem:
 
 
 def _misprint(result: Result, path: Path) -> Problem:
-    what = "reply" if result.turn.requests else "output"
-    cause = f"This is not the real {what}" if result.turn.printed else f"The {what} of this block is not printed"
-    fix = "To write it, press Write replies in the studio, or run `academy check_lessons --update-replies`."
-    message = f"{cause}. It is `{_brief(result)}`. {fix}"
+    if result.turn.requests:
+        cause = (
+            _("This is not the real reply.") if result.turn.printed else _("The reply of this block is not printed.")
+        )
+    else:
+        cause = (
+            _("This is not the real output.") if result.turn.printed else _("The output of this block is not printed.")
+        )
+    fix = _("To write it, press Write replies in the studio, or run `academy check_lessons --update-replies`.")
+    message = worded("{cause} It is `{text}`. {fix}", cause=cause, text=_brief(result), fix=fix)
     return Problem(path, line_of(result.turn.printed or result.turn.fence), message)
 
 
 def _check_claims(result: Result, path: Path) -> Iterator[Problem]:
-    real = f"What really comes is `{_brief(result)}`."
+    real = worded("What really comes is `{text}`.", text=_brief(result))
     for claim in result.turn.claims or ():
         false = [quote for quote in claim.quotes if not result.bears_out(quote)]
         if claim.correct and false:
-            message = f"The ticked option claims `{false[0]}`, which is false. {real} Mend it, or drop the backticks."
+            message = worded(
+                "The ticked option claims `{claim}`, which is false. {real} Mend it, or drop the backticks.",
+                claim=false[0],
+                real=real,
+            )
         elif claim.correct and not claim.quotes and result.lines:
-            message = f"The ticked option has no code, so it claims that nothing comes. {real} Quote part of that."
+            message = worded(
+                "The ticked option has no code, so it claims that nothing comes. {real} Quote part of that.", real=real
+            )
         elif not claim.correct and claim.quotes and not false:
-            message = f"This option is not ticked, but all of its code is true. {real} Make it claim something false."
+            message = worded(
+                "This option is not ticked, but all of its code is true. {real} Make it claim something false.",
+                real=real,
+            )
         else:
             continue
         yield Problem(path, claim.line, message)
@@ -131,11 +154,19 @@ def _check_imports(document: Document, runner: Runner) -> Iterator[Problem]:
     if (failures := runner.recall(source)) is None:
         [transcript] = runner.pool().run(Job(source, (Plan("imports"),), "script"))
         if fault := stopping_fault(transcript):
-            yield Problem(document.page.path, imports[0][0], f"The imports could not be tried. {fault.message.en}")
+            yield Problem(
+                document.page.path,
+                imports[0][0],
+                worded("The imports could not be tried. {fault}", fault=lazy_words(fault.message)),
+            )
             return
         output = "".join(event.text for event in transcript.events if event.kind == "output")
         runner.remember(source, failures := json.loads(output.splitlines()[-1]))
     for line, statement in imports:
         if statement in failures:
-            fix = "Mend it, or mark the block `python unchecked` if it is wrong on purpose."
-            yield Problem(document.page.path, line, f"The SDK refuses this import: {failures[statement]}. {fix}")
+            fix = _("Mend it, or mark the block `python unchecked` if it is wrong on purpose.")
+            yield Problem(
+                document.page.path,
+                line,
+                worded("The SDK refuses this import: {cause}. {fix}", cause=failures[statement], fix=fix),
+            )

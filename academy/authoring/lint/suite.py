@@ -1,24 +1,27 @@
 """Every check, for a library or for one lesson's folder. Without a runner, no code is executed."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from django.utils.translation import gettext_lazy as _
+
 from academy.authoring.lint.courses import check_course
 from academy.authoring.lint.exercises import Proof, plan_exercise
 from academy.authoring.lint.guessing import check_habits, check_standouts
+from academy.authoring.lint.leftovers import check_leftovers
 from academy.authoring.lint.links import Place, check_links
 from academy.authoring.lint.pages import check_pages
 from academy.authoring.lint.replies import write_results
 from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.samples import check_samples
 from academy.content.folders import LessonFolder, read_lesson_folder
-from academy.content.languages import offered_languages
+from academy.content.languages import lazy_words, offered_languages, worded
 from academy.content.library import Library
-from academy.content.records import Course, Problem
+from academy.content.records import Course, Problem, Words
+from academy.site.environment import cpu_count
 
 
 @dataclass(frozen=True)
@@ -65,18 +68,18 @@ def check_library(
     for folder in folders:
         _plan_lesson(plan, folder, folder.directory, library, run=runner is not None)
     directories = {folder.directory for folder in folders}
-    for course_folder, _ in library.folders():
+    for course_folder, _lessons in library.folders():
         if selection.has_course(course_folder.course):
             directories.add(course_folder.course.directory)
             plan.problems += check_course(course_folder, library)
     plan.problems += [clash for clash in library.clashes if clash.file.parent in directories]
     for course in filter(selection.has_course, library.courses):
-        plan.problems += _check_habits([course], f"the course `{course.id}`", course.directory)
+        plan.problems += _check_habits([course], worded("the course `{id}`", id=course.id), course.directory)
     if selection.everything:
         plan.problems += _check_glossary(library)
         if len(library.courses) > 1:
-            plan.problems += _check_habits(library.courses, "all courses", library.courses[0].directory)
-    return plan.carry_out(runner, os.cpu_count() or 1)
+            plan.problems += _check_habits(library.courses, _("all courses"), library.courses[0].directory)
+    return plan.carry_out(runner, cpu_count())
 
 
 def check_lesson(
@@ -91,7 +94,11 @@ def check_lesson(
     plan = _Plan()
     _plan_lesson(plan, folder, home, library, run=runner is not None)
     if (header := folder.header) and (owner := library.lesson(header.id)) and owner.directory != home:
-        message = f"The id `{header.id}` already belongs to the lesson “{owner.title.to('en')}”. Choose another."
+        message = worded(
+            "The id `{id}` already belongs to the lesson “{title}”. Choose another.",
+            id=header.id,
+            title=lazy_words(owner.title),
+        )
         plan.problems.append(Problem(header.front_matter.path, header.front_matter.line("id"), message))
     # One at a time, since the pool may also be serving learners.
     return plan.carry_out(runner, 1)
@@ -99,7 +106,7 @@ def check_lesson(
 
 def update_replies(directories: Iterable[Path], runner: Runner) -> list[Path]:
     """Write the real replies and output into these lessons, and return the files that changed."""
-    with ThreadPoolExecutor(os.cpu_count()) as executor:
+    with ThreadPoolExecutor(cpu_count()) as executor:
         return [path for paths in executor.map(partial(_update_replies, runner), directories) for path in paths]
 
 
@@ -117,7 +124,7 @@ def _plan_lesson(plan: _Plan, folder: LessonFolder, home: Path, library: Library
     for language, page in folder.pages.items():
         document = folder.pages.document(language)
         plan.problems += check_links(document.links, Place(page.path, language, document.anchors, home), library)
-        plan.problems += check_standouts(page)
+        plan.problems += [*check_standouts(page), *check_leftovers(page.path)]
     plan.proofs.append(partial(_prove_samples, folder))
     if folder.exercise:
         problems, proofs = plan_exercise(folder.exercise, run=run)
@@ -138,7 +145,7 @@ def _update_replies(runner: Runner, directory: Path) -> list[Path]:
     changed = []
     for language in read().pages:
         # Running takes a while, and the author may save meanwhile. The second pass is fresh, and recalls the first.
-        for _ in range(2):
+        for _attempt in range(2):
             document = read().pages.document(language)
             results = check_samples(document, runner).unprinted
         if results:
@@ -147,7 +154,7 @@ def _update_replies(runner: Runner, directory: Path) -> list[Path]:
     return changed
 
 
-def _check_habits(courses: Sequence[Course], subject: str, directory: Path) -> Iterator[Problem]:
+def _check_habits(courses: Sequence[Course], subject: Words, directory: Path) -> Iterator[Problem]:
     for language in offered_languages():
         pages = [lesson.pages[language] for course in courses for lesson in course.lessons if language in lesson.pages]
         yield from check_habits(pages, subject, directory / f"{language}.md")
@@ -157,5 +164,6 @@ def _check_glossary(library: Library) -> Iterator[Problem]:
     glossary = library.glossary_files()
     yield from glossary.problems
     for path, links in glossary.links.items():
+        yield from check_leftovers(path)
         anchors = [term.id for term in library.glossary(path.stem)]
         yield from check_links(links, Place(path, path.stem, anchors, path.parent), library)

@@ -12,6 +12,9 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from academy.content.languages import worded
+from academy.content.records import Words
+
 # Some lexers take quadratic time, and nobody reads this much code in a lesson.
 _MAX_HIGHLIGHTED_LENGTH = 10_000
 _ALIASES = {"jsonc": "json", "json5": "json", "jsonl": "json"}
@@ -36,13 +39,18 @@ class Info:
         return self.language in ("python", "py", "python3")
 
     @property
-    def likely_slip(self) -> str:
+    def likely_slip(self) -> Words:
         """A misspelt word would leave a sample unverified, and nobody the wiser."""
         if self.language in ("run", "request", "reply"):
-            return f"`{self.language}` is taken for the language. Put one before it, as in `text request`."
+            return worded(
+                "`{language}` is taken for the language. Put one before it, as in `text request`.",
+                language=self.language,
+            )
         for word in sorted(self.words.difference(_WORDS)):
             if close := difflib.get_close_matches(word, _WORDS, n=1, cutoff=0.75):
-                return f"The word `{word}` is ignored. Did you mean `{close[0]}`?"
+                return worded(
+                    "The word `{word}` is ignored. Did you mean `{other_word}`?", word=word, other_word=close[0]
+                )
         return ""
 
 

@@ -6,8 +6,10 @@ Text in HTML wraps on a phone, follows the theme and is read in order by a scree
 import re
 from html import escape, unescape
 
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from academy.content.languages import worded
 from academy.content.records import ContentError
 
 MAX_PARTICIPANTS = 5
@@ -37,15 +39,19 @@ def diagram_html(source: str) -> str:
     """In the active language. Raises ContentError, with a line counted from the start of the source."""
     lines = [line.strip().removesuffix(";") if "#" not in line else line.strip() for line in source.split("\n")]
     if next((line for line in lines if line and not line.startswith("%%")), "") != "sequenceDiagram":
-        raise ContentError(1, "Only a `sequenceDiagram` can be drawn. Use an image for any other diagram.")
+        raise ContentError(1, _("Only a `sequenceDiagram` can be drawn. Use an image for any other diagram."))
     diagram = _Diagram()
     for number, line in enumerate(lines, 1):
         if len(line) > 500 or not diagram.read(line):
             raise ContentError(
-                number, "This line cannot be drawn. Use `participant`, `A->>B: text`, `Note over A: text` or a group."
+                number,
+                _("This line cannot be drawn. Use `participant`, `A->>B: text`, `Note over A: text` or a group."),
             )
         if len(diagram.labels) > MAX_PARTICIPANTS:
-            raise ContentError(number, f"More than {MAX_PARTICIPANTS} participants do not fit a phone. Split it up.")
+            raise ContentError(
+                number,
+                worded("More than {limit} participants do not fit a phone. Split it up.", limit=MAX_PARTICIPANTS),
+            )
     return diagram.html()
 
 

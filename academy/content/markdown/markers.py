@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from academy.content.markdown.parser import Block, line_of
 
-_MARKER = re.compile(r"<!--\s*(question|task|hints|faq)(?:[:\s]+([^\s:].*?))?[:\s]*-->", re.IGNORECASE)
+MARKER = re.compile(r"<!--\s*(question|task|hints|faq)(?:[:\s]+([^\s:].*?))?[:\s]*-->", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Part:
 def marker_in(token: Token) -> Marker | None:
     if token.type not in ("html_block", "html_inline"):
         return None
-    if not (found := _MARKER.match(token.content.strip()[:200])):
+    if not (found := MARKER.match(token.content.strip()[:200])):
         return None
     name, words = found[1].lower(), tuple((found[2] or "").split())
     # Anything wordier is an author's note to self, such as "task for later: add a diagram".

@@ -13,6 +13,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.gfm import gfm_plugin
 
+from academy.content.languages import worded
 from academy.content.markdown.raw_html import AUTHOR_TAGS, TAG, VOID_TAGS
 from academy.content.records import ContentError
 from academy.content.text import word_set
@@ -70,7 +71,10 @@ class Block:
 def parse_blocks(text: str, env: dict[str, Any]) -> list[Block]:
     """The top-level blocks. `env` collects link definitions and footnotes. Raises ContentError past a limit."""
     if text.count("\n") > MAX_LINES:
-        raise ContentError(MAX_LINES + 1, f"The file is longer than the limit of {MAX_LINES:,} lines. Split it up.")
+        raise ContentError(
+            MAX_LINES + 1,
+            worded("The file is longer than the limit of {limit:,} lines. Split it up.", limit=MAX_LINES),
+        )
     return split_blocks(PARSER.parse(text, env))
 
 
@@ -82,6 +86,12 @@ def split_blocks(tokens: Sequence[Token]) -> list[Block]:
             blocks.append(Block(tokens[start : index + 1]))
             start = index + 1
     return blocks
+
+
+def code_lines(blocks: Sequence[Block]) -> set[int]:
+    """The numbers of the lines that blocks of code take up."""
+    code = (token for block in blocks for token in block.tokens if token.type in ("fence", "code_block"))
+    return {index + 1 for token in code if token.map for index in range(*token.map)}
 
 
 def line_of(token: Token) -> int:
@@ -149,7 +159,10 @@ class _Tokens(list[Token]):
             self._cells += 1
             if self._cells > MAX_CELLS:
                 row = next(earlier for earlier in reversed(self) if earlier.type == "tr_open")
-                message = f"The tables have more than the limit of {MAX_CELLS:,} cells. Put data in a block of code."
+                message = worded(
+                    "The tables have more than the limit of {limit:,} cells. Put data in a block of code.",
+                    limit=MAX_CELLS,
+                )
                 raise ContentError(line_of(row), message)
         super().append(token)
 
@@ -166,20 +179,29 @@ def _enforce_limits(state: StateCore) -> None:
         if token.type in ("inline", "html_block") and len(token.content) > MAX_PARAGRAPH_LENGTH:
             raise ContentError(
                 line_of(token),
-                f"This paragraph is longer than the limit of {MAX_PARAGRAPH_LENGTH:,} characters. "
-                "Split it with blank lines.",
+                worded(
+                    "This paragraph is longer than the limit of {limit:,} characters. Split it with blank lines.",
+                    limit=MAX_PARAGRAPH_LENGTH,
+                ),
             )
         brackets += token.content.count("[") if token.type == "inline" else 0
         angles += token.content.count("<") if token.type in ("inline", "html_block") else 0
         for sign, count, limit in (("[", brackets, MAX_BRACKETS), ("<", angles, MAX_ANGLE_BRACKETS)):
             if count > limit:
-                message = f"The text has more than the limit of {limit:,} `{sign}`. Put data in a block of code."
+                message = worded(
+                    "The text has more than the limit of {limit:,} `{sign}`. Put data in a block of code.",
+                    limit=limit,
+                    sign=sign,
+                )
                 raise ContentError(line_of(token), message)
         if token.type == "html_block":
             open_tags += len(re.findall(r"<(?:div|details|blockquote|[ou]l|table)\b", token.content))
             open_tags -= len(re.findall(r"</(?:div|details|blockquote|[ou]l|table)\b", token.content))
         if token.level > _MAX_LEVEL or open_tags > _MAX_LEVEL:
-            raise ContentError(line_of(token), f"This is nested deeper than the limit of {MAX_NESTING}. Flatten it.")
+            raise ContentError(
+                line_of(token),
+                worded("This is nested deeper than the limit of {limit}. Flatten it.", limit=MAX_NESTING),
+            )
 
 
 def _finish_inlines(state: StateCore) -> None:

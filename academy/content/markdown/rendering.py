@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from django.utils import translation
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
+from academy.content.languages import worded
 from academy.content.links import Linker, element_id
 from academy.content.markdown.code import Info, code_html
 from academy.content.markdown.diagrams import diagram_html
 from academy.content.markdown.parser import PARSER, Block, line_of, plain_text
 from academy.content.markdown.raw_html import clean, restrict
-from academy.content.records import ContentError, Problem
+from academy.content.records import ContentError, Problem, Words
 
 _LABELS = {
     "NOTE": pgettext_lazy("lesson", "Note"),
@@ -118,9 +120,9 @@ class Renderer:
         address = self.linker.address(str(token.attrs["src"]), line_of(token), image=True)
         description = plain_text(token)
         if not description.strip():
-            self._warn(line_of(token), "This image has no description. Write one between its square brackets.")
+            self._warn(line_of(token), _("This image has no description. Write one between its square brackets."))
         if re.match(r"(https?:)?//|data:", address):
-            self._warn(line_of(token), "Pages load images only from this site. Copy it into the lesson's folder.")
+            self._warn(line_of(token), _("Pages load images only from this site. Copy it into the lesson's folder."))
         return f'<img src="{escape(address)}" alt="{escape(description)}"{_title(token)} loading="lazy">'
 
     def _raw(self, tokens: Sequence[Token], index: int) -> str:
@@ -158,7 +160,10 @@ class Renderer:
                 with translation.override(self.linker.language):
                     return diagram_html(token.content)
             except ContentError as error:
-                self._warn(line_of(token) + error.line, f"The diagram is shown as text. {error}")
+                self._warn(
+                    line_of(token) + error.line,
+                    worded("The diagram is shown as text. {cause}", cause=error.words),
+                )
         html = code_html(token.content, info.language)
         if "sample" in token.meta:
             return f'<div class="sample" data-sample="{token.meta["sample"]}">{html}</div>\n'
@@ -168,7 +173,7 @@ class Renderer:
         note = f' <span class="rpc-note">{self._label("abridged")}</span>' if abridged else ""
         return f'<figure class="rpc rpc-{part}"><figcaption>{self._label(part)}{note}</figcaption>{html}</figure>\n'
 
-    def _warn(self, line: int, message: str) -> None:
+    def _warn(self, line: int, message: Words) -> None:
         self.problems.append(Problem(self.path, line, message, "warning"))
 
 

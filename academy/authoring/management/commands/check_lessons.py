@@ -1,7 +1,6 @@
 """`academy check_lessons`: prove the lessons right."""
 
 import json
-import os
 import sys
 import threading
 from collections.abc import Iterator, Sequence
@@ -12,18 +11,22 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.template.defaultfilters import pluralize
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.suite import Selection, check_library, selected_lessons, update_replies
 from academy.authoring.management.output import problem_line, short_path
 from academy.content.folders import page_files
+from academy.content.languages import known_languages, offered_languages
 from academy.content.library import Library
 from academy.content.pages import has_errors
 from academy.content.records import Lesson, Problem
 from academy.sandbox.errors import SandboxUnavailableError
 from academy.sandbox.pool import Pool
 from academy.sandbox.runtime import ensure_runtime
+from academy.site.environment import cpu_count
 
 
 class Command(BaseCommand):
@@ -37,8 +40,11 @@ class Command(BaseCommand):
         parser.add_argument("--update-replies", action="store_true", help="Write the SDK's replies into the lessons.")
         parser.add_argument("--course", action="append", default=[], metavar="ID", help="Check only this course.")
         parser.add_argument("--lesson", action="append", default=[], metavar="ID", help="Check only this lesson.")
+        parser.add_argument(
+            "--language", choices=known_languages(), default=offered_languages()[0], help="The problems' language."
+        )
 
-    def handle(self, *, directory: Path | None, as_json: bool, no_run: bool, **options: Any) -> None:
+    def handle(self, *, directory: Path | None, as_json: bool, no_run: bool, language: str, **options: Any) -> None:
         if no_run and options["update_replies"]:
             raise CommandError("--update-replies has to run the samples. Leave out --no-run.", returncode=2)
         library = _open(directory or Path(settings.LESSONS_DIR))
@@ -56,7 +62,8 @@ class Command(BaseCommand):
             raise CommandError(f"The sandbox is unavailable: {error} --no-run checks the rest.", returncode=2) from None
         directories = {folder.directory for folder in selected_lessons(library, selection)}
         lessons = [lesson for lesson in library.lessons if lesson.directory in directories]
-        self.stdout.write(_as_json(lessons, problems) if as_json else _as_text(lessons, problems))
+        with translation.override(language):
+            self.stdout.write(_as_json(lessons, problems) if as_json else _as_text(lessons, problems))
         if has_errors(problems):
             sys.exit(1)
 
@@ -66,7 +73,9 @@ class Command(BaseCommand):
 
         @cache
         def start() -> Pool:
-            return stack.enter_context(Pool(ensure_runtime(settings.CACHE_DIR, self._note), size=os.cpu_count() or 1))
+            return stack.enter_context(
+                Pool(ensure_runtime(settings.CACHE_DIR, self._note), size=cpu_count(), fork=settings.SANDBOX_FORK)
+            )
 
         def pool() -> Pool:
             with lock:
@@ -92,8 +101,8 @@ def _open(directory: Path) -> Library:
 
 def _selection(library: Library, courses: list[str], lessons: list[str]) -> Selection:
     for name in courses:
-        if not any(Selection(courses=[name]).has_course(folder.course) for folder, _ in library.folders()):
-            choices = ", ".join(folder.course.id for folder, _ in library.folders())
+        if not any(Selection(courses=[name]).has_course(folder.course) for folder, _lessons in library.folders()):
+            choices = ", ".join(folder.course.id for folder, _lessons in library.folders())
             raise CommandError(f"There is no course `{name}`. The courses are: {choices}.", returncode=2)
     for name in lessons:
         if not selected_lessons(library, Selection(lessons=[name])):
@@ -124,6 +133,10 @@ def _as_json(lessons: Sequence[Lesson], problems: Sequence[Problem]) -> str:
 
 def _as_text(lessons: Sequence[Lesson], problems: Sequence[Problem]) -> str:
     errors = sum(problem.severity == "error" for problem in problems)
-    counts = {"lesson": len(lessons), "error": errors, "warning": len(problems) - errors}
-    summary = ", ".join(f"{count} {noun}{pluralize(count)}" for noun, count in counts.items())
-    return "\n".join([*map(problem_line, problems), f"Checked {summary}."])
+    warnings = len(problems) - errors
+    summary = _("Checked %(lessons)s, %(errors)s, %(warnings)s.") % {
+        "lessons": ngettext("%(count)s lesson", "%(count)s lessons", len(lessons)) % {"count": len(lessons)},
+        "errors": ngettext("%(count)s error", "%(count)s errors", errors) % {"count": errors},
+        "warnings": ngettext("%(count)s warning", "%(count)s warnings", warnings) % {"count": warnings},
+    }
+    return "\n".join([*map(problem_line, problems), summary])

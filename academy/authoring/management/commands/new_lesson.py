@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from academy.authoring.management.output import short_path
-from academy.authoring.scaffold import ScaffoldError, create_lesson
+from academy.authoring.scaffold import ScaffoldError, create_lesson, is_in_package
 from academy.content.languages import offered_languages
 from academy.content.library import current_library
 from academy.content.text import Text
@@ -35,3 +35,8 @@ class Command(BaseCommand):
             f"Created {short_path(folder)}. It is on the site at /{offered_languages()[0]}/l/{lesson_id}/."
         )
         self.stdout.write(f"Edit its files, then run: academy check_lessons --lesson {lesson_id} --update-replies")
+        if is_in_package(current_library()):
+            self.stderr.write(
+                "Warning: this folder is inside the installed package, so an upgrade will delete the lesson. "
+                "To keep it, run `academy copy_lessons FOLDER`, and set ACADEMY_LESSONS_DIR to that folder."
+            )
