@@ -63,13 +63,12 @@ except ValidationError as error:
     traceback.format_exc()
 """
 
-# A collection writes to every object that it visits, and a copy pays for each page that it writes to.
+# A copy pays for each page that it writes to, and a collection writes to every object that is not frozen.
 BEFORE_FORKING = """
 import gc, re
 from _guest.bundles import BUNDLES
 
 for bundle in BUNDLES.values():
     re.search(bundle.pattern, "")
-gc.collect()
 gc.freeze()
 """
