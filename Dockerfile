@@ -9,9 +9,7 @@ RUN pip install --no-cache-dir --no-deps --require-hashes -r requirements/base.t
 COPY . .
 RUN pip install --no-cache-dir --no-deps --no-build-isolation . \
     && useradd --create-home academy \
-    && cp -r lessons /lessons \
-    && install -d -o academy /data /cache \
-    && chown -R academy /lessons
+    && install -d -o academy /data /cache /lessons
 
 USER academy
 WORKDIR /data
@@ -21,4 +19,5 @@ RUN academy prepare
 VOLUME ["/data", "/lessons"]
 EXPOSE 8000
 HEALTHCHECK --start-period=60s CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
-CMD ["academy", "serve", "--host", "0.0.0.0"]
+# The lessons are on a volume, so that what authors publish outlives the container. It follows each new image.
+CMD ["sh", "-c", "academy update_lessons && exec academy serve --host 0.0.0.0"]

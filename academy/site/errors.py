@@ -13,6 +13,8 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views import defaults
 
+from academy.site.http import refusal
+
 _RETRY_SECONDS = 5
 _DISK_ERRNOS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 _DISK_SQLITE_CODES = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
@@ -54,8 +56,9 @@ def disk_failed_just_now() -> bool:
 
 def error_response(request: HttpRequest, status: HTTPStatus, title: str, reason: str) -> HttpResponse:
     """A page for a browser that is navigating, and the reason alone for a script to show."""
+    # Not `request.accepts`: a script accepts anything, and the header may be the part that cannot be parsed.
     if "text/html" not in request.headers.get("Accept", ""):
-        return HttpResponse(reason, content_type="text/plain; charset=utf-8", status=status)
+        return refusal(reason, status=status)
     context = {"status": status, "title": title, "reason": reason, "sent_a_form": request.method == "POST"}
     return HttpResponse(render_to_string("site/refused.html", context), status=status)
 

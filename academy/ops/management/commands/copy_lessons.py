@@ -1,10 +1,11 @@
-import shutil
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+
+from academy.ops import lesson_copies
 
 
 class Command(BaseCommand):
@@ -21,8 +22,7 @@ class Command(BaseCommand):
         try:
             if folder.exists() and any(folder.iterdir()):
                 raise CommandError(f"{folder} is not empty. Choose a new folder.")
-            ignored = shutil.ignore_patterns("__pycache__")
-            shutil.copytree(settings.LESSONS_DIR, folder, ignore=ignored, dirs_exist_ok=True)
+            lesson_copies.copy(settings.LESSONS_DIR, folder)
         except OSError as error:
             raise CommandError(f"Cannot copy the lessons: {error}") from None
         self.stdout.write(f"Copied. To serve them, set ACADEMY_LESSONS_DIR={folder}")
