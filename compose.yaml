@@ -9,9 +9,51 @@ services:
     ports:
       - 127.0.0.1:8000:8000
     environment:
-      ACADEMY_PUBLIC_URL: ${ACADEMY_PUBLIC_URL:-}
+      ACADEMY_PUBLIC_URL: ${ACADEMY_PUBLIC_URL:-http://127.0.0.1:8000}
       DATABASE_URL: postgresql://academy:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD, in letters and digits}@database/academy
       REDIS_URL: redis://cache/0
+      # The lessons and drafts are on volumes, so the studio may write.
+      ACADEMY_SHARED_FILES: "1"
+      # Passed on from your shell, or from a file named .env beside this one.
+      ACADEMY_ALLOWED_HOSTS:
+      ACADEMY_CHECK_QUEUE:
+      ACADEMY_CLIENT_TIMEOUT:
+      ACADEMY_DB_CONNECTIONS:
+      ACADEMY_DEBUG:
+      ACADEMY_GITHUB_CLIENT_ID:
+      ACADEMY_GITHUB_SECRET:
+      ACADEMY_GRADER_URL:
+      ACADEMY_GUESTS_PER_HOUR:
+      ACADEMY_GUEST_IDLE_DAYS:
+      ACADEMY_LANGUAGES:
+      ACADEMY_LIVES:
+      ACADEMY_LLM_API_KEY:
+      ACADEMY_LLM_BASE_URL:
+      ACADEMY_LLM_MODEL:
+      ACADEMY_LLM_PROMPT_CHARS:
+      ACADEMY_LLM_REPLY_TOKENS:
+      ACADEMY_LLM_TIMEOUT:
+      ACADEMY_LOG_LEVEL:
+      ACADEMY_LOG_REQUESTS:
+      ACADEMY_MAIL_FROM:
+      ACADEMY_OIDC_CLIENT_ID:
+      ACADEMY_OIDC_NAME:
+      ACADEMY_OIDC_ORIGINS:
+      ACADEMY_OIDC_SECRET:
+      ACADEMY_OIDC_URL:
+      ACADEMY_PROXY_COUNT:
+      ACADEMY_SANDBOXES:
+      ACADEMY_SANDBOX_FORK:
+      ACADEMY_SECRET_KEY:
+      ACADEMY_SMTP_HOST:
+      ACADEMY_SMTP_PASSWORD:
+      ACADEMY_SMTP_PORT:
+      ACADEMY_SMTP_SECURITY:
+      ACADEMY_SMTP_USER:
+      ACADEMY_TUTOR_GUEST_DAILY_LIMIT:
+      ACADEMY_TUTOR_LEARNER_DAILY_LIMIT:
+      ACADEMY_TUTOR_MAX_STREAMS:
+      ACADEMY_TUTOR_SITE_DAILY_LIMIT:
     volumes:
       - data:/data
       - lessons:/lessons

@@ -15,6 +15,8 @@ from scripts.lib.nodes import academy, serving, site_environment
 from scripts.lib.visitors import Visitor
 from tests.site.support import LESSONS, exercise_file, has_ended, sandboxes_paused, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def env(tmp_path, lessons_dir):
@@ -36,7 +38,7 @@ def _count(tmp_path, table):
 
 def _refuses_connections(node):
     try:
-        socket.create_connection(("127.0.0.1", int(node.url.rpartition(":")[2]))).close()
+        socket.create_connection(node.address).close()
     except ConnectionError:
         return True
     return False

@@ -1,11 +1,13 @@
 """What an operator meets at the command line."""
 
+import re
 import runpy
 import stat
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import yaml
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -22,6 +24,7 @@ def _settings(monkeypatch, module, **variables):
     return runpy.run_path(ROOT / "academy" / "site" / "settings" / f"{module}.py")
 
 
+@pytest.mark.slow
 def test_a_public_address_is_all_that_the_deployment_check_needs(tmp_path):
     env = site_environment(tmp_path, ACADEMY_PUBLIC_URL="https://academy.example.org/")
     result = academy("check", "--deploy", "--fail-level", "WARNING", env=env)
@@ -90,6 +93,7 @@ def test_data_goes_in_the_users_standard_folder_by_default(monkeypatch, tmp_path
     assert environment.data_dir() == tmp_path.resolve() / "mcp-academy"
 
 
+@pytest.mark.slow
 def test_a_lesson_renders_with_no_usable_data_or_cache_folder(tmp_path):
     (tmp_path / "en.md").write_text("---\nid: hello\ntitle: Hello\n---\n\nWords.\n")
     blocked = tmp_path / "en.md" / "folder"
@@ -102,6 +106,7 @@ def test_a_lesson_renders_with_no_usable_data_or_cache_folder(tmp_path):
     assert "Traceback" not in refused.stderr
 
 
+@pytest.mark.slow
 def test_commands_that_need_the_database_make_it_once_between_them(tmp_path):
     env = site_environment(tmp_path / "new")
     with ThreadPoolExecutor() as threads:
@@ -142,3 +147,11 @@ def test_every_dependency_is_pinned_and_no_pin_holds_an_address():
         for requirement in map(Requirement, wanted):
             versions = [version for pinned, version in pins if pinned == canonicalize_name(requirement.name)]
             assert any(version in requirement.specifier for version in versions), f"Run scripts/pin for {requirement}"
+
+
+def test_compose_passes_on_every_variable_and_lets_the_studio_write():
+    sources = "".join(path.read_text() for path in (ROOT / "academy" / "site").rglob("*.py"))
+    passed = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]["academy"]["environment"]
+    fixed = re.findall(r"ACADEMY_\w+(?==)", (ROOT / "Dockerfile").read_text())
+    assert set(re.findall(r'"(ACADEMY_\w+)"', sources)) - {*passed, *fixed} == set(), "Add these to compose.yaml"
+    assert passed["ACADEMY_SHARED_FILES"] == "1"
