@@ -68,6 +68,7 @@ def targets(tmp_path, listener, monkeypatch):
 
 
 @pytest.mark.parametrize("fork", sorted({False, sys.platform == "linux"}))
+@pytest.mark.slow
 def test_no_attempt_reaches_the_host(runtime, targets, fork):
     with Pool(runtime, 1, fork=fork) as pool:
         assert pool.executor.wait_until_forking() == fork
@@ -78,6 +79,7 @@ def test_no_attempt_reaches_the_host(runtime, targets, fork):
         assert SECRET not in repr(transcript), name
 
 
+@pytest.mark.slow
 def test_deno_itself_refuses_everything(targets, tmp_path):
     (folder := tmp_path / "runtime").mkdir()
     (folder / "attempts.mjs").write_text(DENO_SCRIPT)
@@ -87,6 +89,7 @@ def test_deno_itself_refuses_everything(targets, tmp_path):
     assert set(json.loads(done.stdout).values()) == {True}
 
 
+@pytest.mark.slow
 def test_nothing_outlasts_a_job(runtime):
     source = tool("""
         import js, json, os
@@ -129,6 +132,7 @@ def test_forged_events_cannot_end_a_plan_or_break_the_host(pool):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a process's CPU time to rely on")
 @pytest.mark.parametrize("fork", sorted({False, sys.platform == "linux"}))
+@pytest.mark.slow
 def test_sandboxes_end_when_their_server_is_killed(runtime, settings, fork):
     command = [sys.executable, "-c", SERVER_PROCESS, settings.CACHE_DIR, str(fork)]
     with psutil.Popen(command, stdout=subprocess.PIPE) as server:

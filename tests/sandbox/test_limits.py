@@ -34,6 +34,7 @@ def endings(transcripts):
     return [transcript.ending for transcript in transcripts]
 
 
+@pytest.mark.slow
 def test_an_endless_loop_ends_its_plan_and_keeps_what_came_before(runtime):
     with Pool(runtime, 1, limits=ONE_SECOND) as pool:
         before, bad, after = pool.run(Job(tool("print('here', end='')\nwhile n: pass\nreturn 'ok'"), THREE_PLANS))
@@ -41,6 +42,7 @@ def test_an_endless_loop_ends_its_plan_and_keeps_what_came_before(runtime):
     assert (answers(before), texts(bad, "output")) == (["ok"], ["here"])
 
 
+@pytest.mark.slow
 def test_time_spent_off_the_cpu_is_not_the_learners(runtime):
     sandbox = Sandbox(runtime, deno_executable(), ONE_SECOND)
     try:
@@ -53,6 +55,7 @@ def test_time_spent_off_the_cpu_is_not_the_learners(runtime):
         sandbox.close()
 
 
+@pytest.mark.slow
 def test_a_slow_reader_is_not_the_learners_time(runtime, monkeypatch):
     add = Recording.add
     monkeypatch.setattr(Recording, "add", lambda *args: (time.sleep(0.004), add(*args)))

@@ -72,6 +72,7 @@ def test_a_build_sweeps_leftovers_but_not_a_runtime_in_use(tmp_path, fetched):
     assert [folder.exists() for folder in folders] == [False, False, True]
 
 
+@pytest.mark.slow
 def test_a_failed_download_says_why(tmp_path, monkeypatch):
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
@@ -85,6 +86,7 @@ def test_a_cache_that_cannot_be_written_is_named(tmp_path):
         ensure_runtime(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_path_with_a_comma_behind_a_symlink_works(tmp_path, runtime):
     cache = tmp_path / "Peña, José #1 100%"
     shutil.copytree(runtime.directory, cache / "sandbox" / runtime.directory.name, ignore=lambda *_: ["code-cache"])

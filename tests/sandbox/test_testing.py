@@ -90,6 +90,7 @@ def test_the_learner_may_choose_the_backend_and_floods_are_capped(pool):
     assert outcomes(good)["test_doubles[1]"] == outcomes(good)["test_flood"] == "passed"
 
 
+@pytest.mark.slow
 def test_a_suite_gets_more_time_than_another_job(runtime):
     class OnlyTestsHaveTime(Limits):
         def job_seconds_for(self, role):

@@ -19,6 +19,7 @@ def wire(tmp_path, runtime):
     return run
 
 
+@pytest.mark.slow
 def test_replies_go_to_stdout_and_prints_to_stderr(wire, tmp_path):
     (tmp_path / "crew.py").write_text("name = 'Iñaki'", encoding="utf-8")
     source = tool("import crew, time\nprint('debug\\x1b')\ntime.sleep(120)\nreturn crew.name")
@@ -29,12 +30,14 @@ def test_replies_go_to_stdout_and_prints_to_stderr(wire, tmp_path):
     assert "Line 2 is not one JSON object" in err
 
 
+@pytest.mark.slow
 def test_lines_may_overlap_and_come_as_utf_16(wire):
     data = f"{call(n=5).text}\n{call(request_id=2).text}\n".encode("utf-16")
     replies, _ = wire(tool("import time; time.sleep(n)"), data, "--no-wait")
     assert [reply["id"] for reply in replies] == [2, 1]
 
 
+@pytest.mark.slow
 def test_a_server_that_fails_is_explained(wire):
     with pytest.raises(CommandError, match="ine 5") as raised:
         wire(tool("return 1 +"), b"")
