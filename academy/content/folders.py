@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.utils import translation
@@ -20,6 +20,8 @@ from academy.content.text import Text, fold
 
 _EXERCISE_FILES = ("starter.py", "solution.py", "scenarios.toml", "scenarios.py")
 EXERCISE_FOLDERS = ("support", "wrong", "servers")
+# Beside a course's lessons. The underscore keeps it from being taken for one.
+SHARED_SUPPORT = "_support"
 
 
 def slug_of(folder: Path) -> str:
@@ -95,6 +97,7 @@ class LessonFolder:
     faults: tuple[Problem, ...] = ()
     # Whether a page, served or not, tries to limit its audience.
     locks_course: bool = False
+    support: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def header(self) -> Header | None:
@@ -124,6 +127,7 @@ class LessonFolder:
             exercise=self.exercise,
             promise=Text(**{language: header.promise for language, header in headers.items()}),
             minutes=self.header.minutes,
+            support=self.support,
         )
 
 
@@ -143,13 +147,20 @@ def read_lesson_folder(
         return text
 
     sources = {language: (path, read(path)) for language, path in page_files(directory).items()}
-    exercise = _read_exercise(directory, read, faults)
+    before = len(faults)
+    shared, own = (
+        _read_tree(path, read) for path in ((home or directory).parent / SHARED_SUPPORT, directory / "support")
+    )
+    support = shared | own
+    exercise = _read_exercise(directory, read, faults, support, frozenset(shared.keys() - own.keys()))
+    if len(faults) > before:
+        exercise = None
     with translation.override(None):
         digest = digest_of([texts, [(str(fault.file), fault.line, fault.message) for fault in faults]])
     if earlier and earlier.digest == digest:
         return earlier
     if earlier and any(fault.file.suffix != ".md" for fault in faults):
-        exercise = earlier.exercise
+        exercise, support = earlier.exercise, dict(earlier.support)
     headers = {}
     for language, (path, text) in sources.items():
         try:
@@ -164,7 +175,7 @@ def read_lesson_folder(
         kept = {language: _last_good(language, pages, earlier.pages, faults) for language in sources}
         if (served := {language: header for language, header in kept.items() if header}) != headers:
             pages = Pages(served, home or directory, locate)
-    return LessonFolder(directory, pages, exercise, digest, tuple(faults), locks_course=bool(limits))
+    return LessonFolder(directory, pages, exercise, digest, tuple(faults), locks_course=bool(limits), support=support)
 
 
 def digest_of(value: object) -> str:
@@ -181,11 +192,16 @@ def _last_good(language: str, pages: Pages, earlier: Pages, faults: list[Problem
     return pages.headers[language]
 
 
-def _read_exercise(directory: Path, read: Callable[[Path], str | None], faults: list[Problem]) -> ExerciseFiles | None:
+def _read_exercise(
+    directory: Path,
+    read: Callable[[Path], str | None],
+    faults: list[Problem],
+    support: Mapping[str, str],
+    shared: frozenset[str],
+) -> ExerciseFiles | None:
     names = {entry.name for entry in entries_of(directory)}
     if names.isdisjoint(_EXERCISE_FILES):
         return None
-    before = len(faults)
     for name in ("starter.py", "solution.py"):
         if name not in names:
             faults.append(Problem(directory / name, 1, worded("The exercise has no `{name}`. Add it.", name=name)))
@@ -198,14 +214,13 @@ def _read_exercise(directory: Path, read: Callable[[Path], str | None], faults: 
             message = format_lazy("{} {}", message, advice)
         faults.append(Problem(directory / "scenarios.toml", 1, message))
     starter, solution, toml, python = ((name in names and read(directory / name)) or "" for name in _EXERCISE_FILES)
-    support, wrong, servers = (
-        {inner: read(path) or "" for inner, path in _files_in(directory / name)} if name in names else {}
-        for name in EXERCISE_FOLDERS
-    )
-    if len(faults) > before:
-        return None
+    wrong, servers = (_read_tree(directory / name, read) for name in ("wrong", "servers"))
     digest = digest_of([starter, solution, toml, python, support, wrong, servers])
-    return ExerciseFiles(directory, starter, solution, toml, python, support, wrong, servers, digest)
+    return ExerciseFiles(directory, starter, solution, toml, python, support, wrong, servers, digest, shared)
+
+
+def _read_tree(folder: Path, read: Callable[[Path], str | None]) -> dict[str, str]:
+    return {inner: read(path) or "" for inner, path in _files_in(folder)}
 
 
 def _files_in(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:

@@ -16,7 +16,7 @@ from django.conf import settings
 
 from academy.content.courses import CourseFolder, read_course_folder
 from academy.content.files import folders_in, is_litter
-from academy.content.folders import LessonFolder, read_lesson_folder, slug_of
+from academy.content.folders import SHARED_SUPPORT, LessonFolder, read_lesson_folder, slug_of
 from academy.content.glossary import Glossary, read_glossary
 from academy.content.index import Index, build_index
 from academy.content.languages import known_languages
@@ -182,7 +182,7 @@ class Library:
         return self._signatures.get(path) != _signature_of_course(path)
 
     def _lesson_is_stale(self, path: Path) -> bool:
-        return self._signatures.get(path) != _signature_of_tree(path)
+        return self._signatures.get(path) != _signature_of_lesson(path)
 
     def _note_signature(self, path: Path, signature: _Signature) -> bool:
         """Whether it differs from the last. It is taken before the files are read, so that no edit slips between."""
@@ -211,11 +211,11 @@ class Library:
         self._lesson_folders[path] = {each: known.get(each) or self._read_new_lesson(each) for each in paths}
 
     def _read_new_lesson(self, path: Path) -> LessonFolder:
-        self._note_signature(path, _signature_of_tree(path))
+        self._note_signature(path, _signature_of_lesson(path))
         return read_lesson_folder(path, self.locate)
 
     def _scan_lesson(self, path: Path) -> None:
-        if self._note_signature(path, _signature_of_tree(path)):
+        if self._note_signature(path, _signature_of_lesson(path)):
             known = self._lesson_folders[path.parent]
             earlier, known[path] = known[path], read_lesson_folder(path, self.locate, earlier=known[path])
             self._changed |= known[path] is not earlier
@@ -237,6 +237,10 @@ class Library:
 def _signature_of_course(path: Path) -> _Signature:
     """The folder's own part changes when it gains or loses a lesson."""
     return _signature_of(path, *(f"{path}/{language}.md" for language in known_languages()))
+
+
+def _signature_of_lesson(path: Path) -> _Signature:
+    return _signature_of_tree(path), _signature_of_tree(path.parent / SHARED_SUPPORT)
 
 
 def _signature_of_tree(folder: Path | str) -> _Signature:

@@ -97,6 +97,8 @@ class ExerciseFiles:
     servers: Mapping[str, str]
     # Changes when any of the above does.
     digest: str
+    # Those of the support files that come from the course's _support/.
+    shared: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,8 @@ class Lesson:
     # For lists of lessons, which should not pay for parsing each page.
     promise: Text = field(default_factory=Text)
     minutes: int = 1
+    # What its samples and its exercise can import: its own support/, laid over its course's _support/.
+    support: Mapping[str, str] = field(default_factory=dict)
 
     def page(self, language: str) -> Page:
         """The lesson in that language, or in another when it has not been translated."""

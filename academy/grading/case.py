@@ -1,31 +1,49 @@
 """The API that a scenario is written against. See docs/exercises.md."""
 
 import copy
+import re
 import string
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from random import Random
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, Unpack
 
+from django.utils.translation import gettext_lazy as _
+
+from academy.content.languages import worded
 from academy.content.text import Text
 from academy.grading.jsonish import as_object, parse
 from academy.grading.messages import UnmetError, fill, unmet
-from academy.grading.readings import Reply, State, Suite
+from academy.grading.observations import SUBJECTS
+from academy.grading.options import Options, Setting, checked_hosts, http_options, merged
+from academy.grading.readings import Pages, Reply, State, Suite
+from academy.grading.steps import Steps
 from academy.grading.verdict import Exchange
-from academy.grading.wire import LEGACY_REVISION, brief, call_text, message_line, pair_up, request_line, summarise
-from academy.sandbox.jobs import Invoke, Pause, Plan, Probe, Seed, Send, Step
+from academy.grading.wire import LEGACY_REVISION, brief, call_text, message_line, request_line, summarise
+from academy.sandbox.jobs import Answer, Fetch, HttpOptions, Invoke, Observe, Pause, Plan, Probe, Seed, Send
 from academy.sandbox.transcripts import Transcript
 
 T = TypeVar("T")
 # A scenario lists its steps, yields once while they run, and then judges what came back.
 Script = Callable[["Case"], Iterator[None]]
 WAIT = 30.0
+ACTIONS = ("accept", "decline", "cancel")
+
+_CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities"
+_REQUEST_LINE = re.compile(r"([A-Z]+) +(/.*)")
 
 
 class Case:
     """One run of one scenario: the visible one, or a hidden variant."""
 
     def __init__(
-        self, *, random: Random | None, messages: Mapping[str, Text], servers: Mapping[str, str], shared: dict[str, Any]
+        self,
+        *,
+        random: Random | None,
+        messages: Mapping[str, Text],
+        servers: Mapping[str, str],
+        shared: dict[str, Any],
+        setting: Setting | None = None,
     ) -> None:
         self.hidden = random is not None
         self.random = random or Random(0)
@@ -37,11 +55,16 @@ class Case:
         self.notifications: list[dict[str, Any]] = []
         self.output = self.log = ""
         self._messages, self._servers = messages, servers
-        self._steps: list[Step] = []
+        self._setting = setting or Setting()
+        self.role = self._setting.role
+        self._steps = Steps(self.role)
         self._seed: dict[str, Any] = {}
         self._files: dict[str, str] = {}
-        self._replies: dict[int, Reply] = {}
-        self._states: dict[int, State] = {}
+        self._environment: dict[str, str] = {}
+        self._hosts = dict(self._setting.hosts)
+        self._options: Options = {}
+        # What each request was made from, so that it can be made again with an answer.
+        self._requests: dict[Reply, tuple[str, dict[str, Any], Options]] = {}
         self._suite: Suite | None = None
         self._legacy = False
 
@@ -61,72 +84,189 @@ class Case:
         """In a variant, eight letters that no program could have memorised or would write by chance."""
         return "".join(self.random.choices(string.ascii_lowercase, k=8)) if self.hidden else visible
 
-    # Steps
+    # What the program starts with
 
     def seed(self, values: Mapping[str, Any]) -> None:
         values = copy.deepcopy(dict(values))
-        if self._steps:
-            self._steps.append(Seed(values))
+        if self._steps.listed:
+            self._steps.add(Seed(values))
         else:
             self._seed |= values
 
     def file(self, name: str, text: str) -> None:
         self._files[name] = text
 
-    def call(self, tool: str, arguments: Mapping[str, Any] | None = None, *, wait: float = WAIT) -> Reply:
-        reply = self.request("tools/call", {"name": tool, "arguments": dict(arguments or {})}, wait=wait)
+    def environment(self, variables: Mapping[str, Any]) -> None:
+        self._environment |= {name: str(value) for name, value in variables.items()}
+
+    def hosts(self, targets: Mapping[str, str]) -> None:
+        """Have each host answered by an object of a support module, in this scenario."""
+        self._hosts |= checked_hosts(targets, [*self._setting.support, *self._files])
+
+    # Steps
+
+    def client(self, **options: Unpack[Options]) -> None:
+        """Set the options of all later requests, such as `capabilities` or `token`."""
+        self._options = merged(self._options, options, self._setting)
+
+    def call(
+        self, tool: str, arguments: Mapping[str, Any] | None = None, *, wait: float = WAIT, **options: Unpack[Options]
+    ) -> Reply:
+        reply = self.request("tools/call", {"name": tool, "arguments": dict(arguments or {})}, wait=wait, **options)
         reply.tool = tool
         return reply
 
-    def request(self, method: str, params: Mapping[str, Any] | None = None, *, wait: float = WAIT) -> Reply:
-        number = 1 + sum(reply.id is not None for reply in self._replies.values())
-        if self._legacy:
-            return self.send(message_line(id=number, method=method, params=params or {}), wait=wait)
-        return self.send(request_line(method, params, id=number), wait=wait)
+    def request(
+        self, method: str, params: Mapping[str, Any] | None = None, *, wait: float = WAIT, **options: Unpack[Options]
+    ) -> Reply:
+        return self._request(method, dict(params or {}), merged(self._options, options, self._setting), wait)
 
-    def notify(self, method: str, params: Mapping[str, Any] | None = None, *, wait: float = WAIT) -> None:
-        self.send(message_line(method=method, params=params or {}), wait=wait)
+    def notify(
+        self, method: str, params: Mapping[str, Any] | None = None, *, wait: float = WAIT, **options: Unpack[Options]
+    ) -> Reply:
+        return self.send(message_line(method=method, params=params or {}), wait=wait, **options)
 
-    def send(self, line: str, *, wait: float = WAIT) -> Reply:
-        message = as_object(parse(line))
-        reply = Reply(summarise(message) or brief(line))
-        reply.id = message.get("id")
-        return self._ask(Send(line, wait), reply)
+    def send(self, line: str, *, wait: float = WAIT, **options: Unpack[Options]) -> Reply:
+        return self._send(line, merged(self._options, options, self._setting), wait)
 
-    def handshake(self) -> Reply:
+    def handshake(self, **options: Unpack[Options]) -> Reply:
         """Open the connection as a client of the last revision with `initialize` does, and go on as one."""
         self._legacy = True
-        client = {"name": "academy", "version": "1"}
-        reply = self.request(
-            "initialize", {"protocolVersion": LEGACY_REVISION, "capabilities": {}, "clientInfo": client}
-        )
-        self.notify("notifications/initialized")
+        capabilities = merged(self._options, options, self._setting).get("capabilities") or {}
+        hello = {"protocolVersion": LEGACY_REVISION, "capabilities": capabilities}
+        reply = self.request("initialize", hello | {"clientInfo": {"name": "academy", "version": "1"}}, **options)
+        self.notify("notifications/initialized", **options)
         return reply
+
+    def answer(
+        self,
+        asked: Reply,
+        action: str | Mapping[str, Any] = "accept",
+        content: Mapping[str, Any] | None = None,
+        *,
+        params: Mapping[str, Any] | None = None,
+        wait: float = WAIT,
+        **options: Unpack[Options],
+    ) -> Reply:
+        """Answer what the server asked in that reply, and get its next one. `params` are laid over the request's."""
+        if asked not in self._requests:
+            raise ValueError(_("Only a `call`, a `request` or an `answer` can be answered. Put one before this step."))
+        if isinstance(action, str) and action not in ACTIONS:
+            raise ValueError(
+                worded(
+                    "An answer cannot be `{action}`. Use: {names}, or a table for a whole result.",
+                    action=action,
+                    names=", ".join(ACTIONS),
+                )
+            )
+        response = {"action": action} if isinstance(action, str) else dict(action)
+        answer = Answer(asked.step, copy.deepcopy(response | ({} if content is None else {"content": dict(content)})))
+        method, original, earlier = self._requests[asked]
+        asked.may_ask, given = True, merged(earlier, options, self._setting)
+        if self._legacy:
+            reply = self._steps.add_with_reply(Send("", wait, http=self._http(given), answer=answer), Reply(asked.call))
+        else:
+            reply = self._request(method, original | dict(params or {}), given, wait, answer)
+        reply.may_ask, self._requests[reply] = True, self._requests[asked]
+        return reply
+
+    def pages(
+        self, method: str, params: Mapping[str, Any] | None = None, *, most: int = 20, **options: Unpack[Options]
+    ) -> Pages:
+        """Make a list request again with each `nextCursor`, until there is none or `most` pages have come."""
+        if not 1 <= most <= 100:
+            raise ValueError(_("`most` must be from 1 to 100."))
+        replies = [self.request(method, params, **options)]
+        while len(replies) < most:
+            cursor = replies[-1].keep("result.nextCursor")
+            replies.append(self.request(method, {**(params or {}), "cursor": cursor}, **options))
+        return Pages(replies)
+
+    def http(
+        self,
+        line: str,
+        *,
+        json: Any = None,
+        form: Mapping[str, Any] | None = None,
+        content: str = "",
+        wait: float = WAIT,
+        **options: Unpack[Options],
+    ) -> Reply:
+        """Make a plain request, such as `GET /health`. It has none of MCP's headers."""
+        if not (parts := _REQUEST_LINE.fullmatch(line)):
+            raise ValueError(
+                worded("`{line}` is not a request. Write a method and a path, such as `GET /health`.", line=line)
+            )
+        if (json is not None) + (form is not None) + bool(content) > 1:
+            raise ValueError(_("A request has one body. Keep one of `json`, `form` and `content`."))
+        http = replace(self._http(merged(self._options, options, self._setting)) or HttpOptions(), path=parts[2])
+        step = Fetch(parts[1], http, content, copy.deepcopy(json), copy.deepcopy(form), wait)
+        return self._steps.add_with_reply(step, Reply(brief(line)))
 
     def invoke(self, function: str, /, *args: Any, **kwargs: Any) -> Reply:
         step = Invoke(function, copy.deepcopy(args), copy.deepcopy(kwargs))
-        return self._ask(step, Reply(call_text(function, args, kwargs)))
+        return self._steps.add_with_reply(step, Reply(call_text(function, args, kwargs)))
 
     def probe(self, name: str, *, wait: float = WAIT) -> State:
-        latest = next(reversed(self._replies.values()), None)
-        state = self._states[len(self._steps)] = State(name, after=latest.call if latest else "import")
-        self._steps.append(Probe(name, wait))
-        return state
+        return self._steps.add_with_state(Probe(name, wait), name)
+
+    def observe(self, subject: str, *, host: str = "", wait: float = WAIT) -> State:
+        """What the program has done so far: its `upstream` requests, to one `host` or all, its `spans`, and so on."""
+        if subject not in SUBJECTS:
+            raise ValueError(
+                worded("`{subject}` cannot be observed. Use: {names}.", subject=subject, names=", ".join(SUBJECTS))
+            )
+        if host and (subject != "upstream" or host not in {name.partition(":")[0] for name in self._hosts}):
+            raise ValueError(
+                worded(
+                    "`host` narrows `upstream` to one of the exercise's hosts: {names}.", names=", ".join(self._hosts)
+                )
+            )
+        return self._steps.add_with_state(Observe(subject, wait), subject, host)
 
     def pause(self, seconds: float) -> None:
-        self._steps.append(Pause(seconds))
+        self._steps.add(Pause(seconds))
 
     def run_tests(self, server: str) -> Suite:
         if server not in self._servers:
-            raise ValueError(f"There is no servers/{server}. There are: {', '.join(self._servers) or 'none'}.")
+            raise ValueError(
+                worded(
+                    "There is no servers/{name}. There are: {names}.",
+                    name=server,
+                    names=", ".join(self._servers) or "none",
+                )
+            )
         self._files["server.py"] = self._servers[server]
         self._suite = Suite(self.shared.setdefault("untrusted tests", set()))
         return self._suite
 
-    def _ask(self, step: Step, reply: Reply) -> Reply:
-        self._replies[len(self._steps)] = reply
-        self._steps.append(step)
+    def _request(
+        self, method: str, params: dict[str, Any], options: Options, wait: float, answer: Answer | None = None
+    ) -> Reply:
+        number = 1 + sum(reply.id is not None for reply in self._steps.replies.values())
+        capabilities = options.get("capabilities")
+        meta = {_CAPABILITIES_KEY: capabilities} if capabilities and not self._legacy else {}
+        meta |= {**options.get("meta", {}), **as_object(params.get("_meta"))}
+        sent = params | {"_meta": meta} if meta else params
+        line = (
+            message_line(id=number, method=method, params=sent)
+            if self._legacy
+            else request_line(method, sent, id=number)
+        )
+        reply = self._send(line, options, wait, answer)
+        self._requests[reply] = (method, copy.deepcopy(params), options)
         return reply
+
+    def _send(self, line: str, options: Options, wait: float, answer: Answer | None = None) -> Reply:
+        message = as_object(parse(line))
+        reply = Reply(summarise(message) or brief(line))
+        reply.id, reply.may_ask = message.get("id"), options.get("capabilities") is not None
+        return self._steps.add_with_reply(Send(line, wait, http=self._http(options), answer=answer), reply)
+
+    def _http(self, options: Options) -> HttpOptions | None:
+        if isinstance(options.get("token"), Mapping) and not self._hosts:
+            raise ValueError(_("A `token` of claims is signed by an issuer. Name an `Issuer` under `[hosts]`."))
+        return http_options(options)
 
     # Judging
 
@@ -136,43 +276,41 @@ class Case:
 
     def fail(self, code: str, /, **values: Any) -> NoReturn:
         """End the scenario with the message of that name from scenarios.toml."""
-        raise UnmetError(code, fill(self._messages[code], values), values.get("call"))
+        raise UnmetError(code, fill(self._messages[code], self.filled(values)), values.get("call"))
+
+    def filled(self, value: Any) -> Any:
+        """After the `yield`: that value, with each kept value in place of what stood for it."""
+        return self._steps.kept.fill(value)
 
     # For the grader
 
     def plan(self, plan_id: str) -> Plan:
-        return Plan(plan_id, tuple(self._steps), self._seed, self._files)
+        return Plan(
+            plan_id,
+            tuple(self._steps.listed),
+            self._seed,
+            self._files,
+            environment=self._environment,
+            hosts=self._hosts,
+            url=self._setting.url,
+            kept=self._steps.kept.wanted,
+        )
 
     def read(self, transcript: Transcript) -> None:
         events = transcript.events
-        self.output = "".join(event.text for event in events if event.kind == "output")
-        self.log = "".join(event.text for event in events if event.kind == "log")
-        pairs = pair_up(events)
-        self.sent = [pair.request for pair in pairs if pair.sent]
-        self.notifications = [pair.reply for pair in pairs if not pair.sent and "method" in pair.reply]
-        self.wire = [pair.exchange() for pair in pairs]
-        sends = {index for index, step in enumerate(self._steps) if isinstance(step, Send)}
-        for pair in pairs:
-            if pair.sent and pair.sent.step is not None and pair.sent.step in sends:
-                self._replies[pair.sent.step].read_pair(pair)
-        invoked = {index: reply for index, reply in self._replies.items() if index not in sends}
-        began = 0.0
-        for event in events:
-            if event.kind == "probe" and event.step in self._states:
-                self._states[event.step].event, began = event, event.at
-            elif event.kind in ("returned", "raised") and event.step in invoked:
-                invoked[event.step].read_result(event, began)
-                began = event.at
-        self.wire += [reply.exchange() for reply in invoked.values()]
+        observed = self._steps.observations(events)
+        self.output, self.log = observed.output, observed.log
+        self.sent, self.notifications = observed.sent, observed.notifications
+        self.wire = self._steps.read(events, observed.pairs)
         if self._suite:
             self._suite.read(events)
             self.wire = self._suite.exchanges()
 
     def steps_of(self, call: str | None) -> set[int]:
-        return {index for index, reply in self._replies.items() if reply.call == call}
+        return {index for index, reply in self._steps.replies.items() if reply.call == call}
 
     def require_tools(self) -> None:
         """The SDK reports an unknown tool as a tool error, which must not pass for the error that a task asks for."""
-        for reply in self._replies.values():
+        for reply in self._steps.replies.values():
             if reply.tool and reply.text == f"Unknown tool: {reply.tool}":
                 unmet("missing-tool", tool=reply.tool)

@@ -4,7 +4,7 @@ import re
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -12,14 +12,17 @@ from typing import Any
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
+from academy.content.folders import SHARED_SUPPORT
 from academy.content.languages import known_languages, offered_languages, worded
 from academy.content.records import ContentError, ExerciseFiles, Problem, Words
 from academy.content.text import Text
 from academy.grading.case import Case, Script
 from academy.grading.jsonish import dump
+from academy.grading.options import Setting, checked_hosts, checked_url
 from academy.grading.records import Criterion, Exercise, ExerciseError, Scenario, WrongAnswer
 from academy.grading.tables import Table, read_table
-from academy.grading.toml_steps import script_from
+from academy.grading.toml_steps import SCENARIO_KEYS, script_from
+from academy.sandbox.guest.formats import HOSTS_FILE
 from academy.sandbox.guest.roles import ROLES, Role
 from academy.sandbox.jobs import Plan
 
@@ -74,6 +77,7 @@ class _Loader:
         self.problems: list[Problem] = []
         self.warnings: list[Problem] = []
         self.messages: dict[str, Text] = {}
+        self.setting = Setting()
         self.example_seed: Mapping[str, Any] = {}
         self.example_files: Mapping[str, str] = {}
 
@@ -81,8 +85,9 @@ class _Loader:
         top, functions = self._table(), self._functions()
         self._stop_on_problems()
         with self._blaming(1):
-            top.allow("role", "starter_fails", "show", "panes", "scenario", "messages", "rubric")
+            top.allow("role", "starter_fails", "show", "panes", "url", "hosts", "scenario", "messages", "rubric")
             role: Role = top.choice("role", ROLES, "server")
+            self.setting = self._setting(top, role)
             words = Table(top.get("messages", dict, {}), "messages")
             self.messages = {code: self._text(words, code, self._line_of(code)) for code in words.members}
             scenarios = tuple(self._scenarios(top.get("scenario", list, []), functions))
@@ -103,6 +108,7 @@ class _Loader:
             # In the tests role a scenario's file is the server under test, which learners do not see.
             example_files={**self.files.support, **({} if role == "tests" else self.example_files)},
             warnings=tuple(self.warnings),
+            setting=self.setting,
         )
 
     def _table(self) -> Table:
@@ -121,6 +127,21 @@ class _Loader:
                 return dict.fromkeys(code.co_names, _unexecuted)
             exec(code, namespace)
         return namespace
+
+    def _setting(self, top: Table, role: Role) -> Setting:
+        support, hosts, url = tuple(self.files.support), {}, ""
+        try:
+            hosts = checked_hosts(read_table(self.files.support.get(HOSTS_FILE, ""), HOSTS_FILE).members, support)
+        except (ContentError, ValueError) as error:
+            is_shared, directory = HOSTS_FILE in self.files.shared, self.files.directory
+            folder = directory.parent / SHARED_SUPPORT if is_shared else directory / "support"
+            self.problems.append(Problem(folder / HOSTS_FILE, getattr(error, "line", 1), error.args[0]))
+        with self._blaming(self._line_of("hosts")):
+            hosts |= checked_hosts(top.get("hosts", dict, {}), support)
+        with self._blaming(self._line_of("url")):
+            url = checked_url(top.get("url", str, ""), role)
+        self._stop_on_problems()
+        return Setting(role, url, hosts, support)
 
     def _scenarios(self, tables: list[Any], functions: Mapping[str, Any]) -> Iterator[Scenario]:
         seen: dict[str, Scenario] = {}
@@ -143,7 +164,7 @@ class _Loader:
             )
 
     def _scenario(self, table: Table, function: Script | None, line: int) -> Scenario:
-        table.allow("id", "title", "expects", "why", "required", "variants", "values", "seed", "files", "step")
+        table.allow("id", "title", "expects", "why", "required", "variants", "step", *SCENARIO_KEYS)
         script = script_from(table) if "step" in table else function
         if script is None:
             name = table.name.replace("-", "_")
@@ -166,11 +187,13 @@ class _Loader:
         """List the steps now, so that a mistake in them is found by the author and not by a learner."""
         plans: list[Plan] = []
         for random in (None, Random(0)):
-            case = Case(random=random, messages=self.messages, servers=self.files.servers, shared={})
+            case = Case(
+                random=random, messages=self.messages, servers=self.files.servers, shared={}, setting=self.setting
+            )
             if next(scenario.script(case) or iter(()), "no yield") is not None:
                 raise ValueError(_("Its function needs one bare `yield`, between its steps and its judging."))
             plans.append(case.plan(scenario.id))
-            dump([vars(step) for step in plans[-1].steps] + [plans[-1].seed])
+            dump(asdict(plans[-1]))
         self.example_seed = self.example_seed or plans[0].seed
         self.example_files = self.example_files or plans[0].files
 
@@ -193,11 +216,17 @@ class _Loader:
             yield WrongAnswer(name, source, header["fails"], feedback)
 
     def _panes(self, top: Table) -> dict[str, str]:
-        shown = top.get("show", list, list(self.files.support))
+        shown = top.get("show", list, list(filter(self._is_shown_by_default, self.files.support)))
         if missing := [name for name in shown if name not in self.files.support]:
             raise ValueError(worded("`show` names `{name}`, which is not in support/.", name=missing[0]))
         extra = Table(top.get("panes", dict, {}), "panes")
         return {name: extra.get(name, str) for name in extra.members} | {n: self.files.support[n] for n in shown}
+
+    def _is_shown_by_default(self, name: str) -> bool:
+        if name not in self.files.shared:
+            return name != HOSTS_FILE
+        module = re.escape(name.removesuffix(".py").replace("/", "."))
+        return re.search(rf"^\s*(from|import) {module}\b", self.files.starter, re.M) is not None
 
     def _criterion(self, members: Any) -> Criterion:
         table = Table(members, "rubric")

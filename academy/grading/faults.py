@@ -15,6 +15,7 @@ FREE_FAULTS = frozenset({"syntax", "curly-quote", "invisible-character", "thread
 
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 _LIMITS = ("threads", "network", "process", "input")
+_OUT_OF_REACH = ("stdio", "port")
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _EXPLAINED = {
     "SystemExit": "exit",
@@ -22,7 +23,15 @@ _EXPLAINED = {
     "MemoryError": "memory",
     "FileNotFoundError": "no-file",
 }
-_MOVED_NAME = re.compile(r"(ImportError|ModuleNotFoundError).*(FastMCP|fastmcp|MCPServer|ToolError|McpError)", re.S)
+# The first that matches an exception's text names its explanation.
+_KNOWN_ERRORS = {
+    "fastmcp": re.compile(r"ModuleNotFoundError: No module named 'fastmcp'"),
+    "other-http-client": re.compile(r"ModuleNotFoundError: No module named '(httpx|requests|aiohttp)'"),
+    "old-import": re.compile(
+        r"(ImportError|ModuleNotFoundError).*(FastMCP|fastmcp|MCPServer|ToolError|McpError)", re.S
+    ),
+    "no-lifespan": re.compile(r"RuntimeError: Task group is not initialized"),
+}
 # Raised on purpose, and delivered to the client as they are.
 _DELIBERATE = ("ToolError", "MCPError", "ResourceError", "ResourceNotFoundError")
 
@@ -53,7 +62,17 @@ def inspect_source(source: str) -> Fault | None:
 
 def fault_in(transcript: Transcript, source: str = "") -> Fault | None:
     """The likeliest cause of trouble in a run. Given the source, it can offer to mend punctuation."""
-    return stopping_fault(transcript, source) or _limit_fault(transcript) or _masked_fault(transcript)
+    return (
+        stopping_fault(transcript, source)
+        or _limit_fault(transcript)
+        or _masked_fault(transcript)
+        or authorization_fault(transcript)
+    )
+
+
+def authorization_fault(transcript: Transcript) -> Fault | None:
+    """A warning that a server with authorization was reached on stdio or in memory, where no token is checked."""
+    return _limit_fault(transcript, ("authorization",))
 
 
 def stopping_fault(transcript: Transcript, source: str = "") -> Fault | None:
@@ -68,7 +87,9 @@ def stopping_fault(transcript: Transcript, source: str = "") -> Fault | None:
         return punctuation_fault(source, fatal.line) or _syntax_fault(fatal)
     if fatal:
         return _limit_fault(transcript) or _exception_fault(fatal, "exception")
-    return Fault("no_server", say("no_server")) if transcript.ending == "no_server" else None
+    if transcript.ending == "no_server":
+        return _limit_fault(transcript, _OUT_OF_REACH) or Fault("no_server", say("no_server"))
+    return None
 
 
 def punctuation_fault(source: str, line: int) -> Fault | None:
@@ -96,21 +117,22 @@ def _syntax_fault(event: Event) -> Fault:
     return _located("syntax", replace(event, text=re.sub(r" \([\w.]+, line \d+\)$", "", event.text)))
 
 
-def _limit_fault(transcript: Transcript) -> Fault | None:
-    met = next((event for event in transcript.events if event.kind == "limit" and event.text in _LIMITS), None)
+def _limit_fault(transcript: Transcript, limits: tuple[str, ...] = _LIMITS) -> Fault | None:
+    met = next((event for event in transcript.events if event.kind == "limit" and event.text in limits), None)
     return _located(met.text, met) if met else None
 
 
 def _masked_fault(transcript: Transcript) -> Fault | None:
     for event in transcript.events:
-        if event.kind == "error" and event.line and not event.text.startswith(_DELIBERATE):
+        is_explained = event.line or _KNOWN_ERRORS["no-lifespan"].match(event.text)
+        if event.kind == "error" and is_explained and not event.text.startswith(_DELIBERATE):
             return _exception_fault(event, "masked-exception")
     return None
 
 
 def _exception_fault(event: Event, otherwise: str) -> Fault:
-    if _MOVED_NAME.match(event.text):
-        return _located("old-import", event)
+    if known := next((code for code, pattern in _KNOWN_ERRORS.items() if pattern.match(event.text)), None):
+        return _located(known, event)
     return _located(_EXPLAINED.get(event.text.partition(":")[0], otherwise), event)
 
 

@@ -5,13 +5,25 @@ from collections.abc import Sequence
 from typing import Any, Literal, Self
 
 from academy.grading.jsonish import as_list, as_object, dump, first_object, mentions, parse
-from academy.grading.messages import say, unmet
+from academy.grading.kept import Kept, KeptValues
+from academy.grading.messages import UnmetError, say, unmet
 from academy.grading.patterns import MISSING, difference
 from academy.grading.verdict import Exchange, Outcome
 from academy.grading.wire import Pair, text_of
+from academy.sandbox.jobs import Keep
 from academy.sandbox.transcripts import Event
 
-Wanted = Literal["success", "tool_error", "protocol_error", "failure", "no_reply", "returned", "raised"]
+Wanted = Literal[
+    "success",
+    "tool_error",
+    "protocol_error",
+    "failure",
+    "no_reply",
+    "returned",
+    "raised",
+    "http_error",
+    "input_required",
+]
 
 _TRACEBACK = re.compile(r'Traceback \(most recent call last\)|File \\*"[^"]{1,200}\.py\\*", line \d')
 # All that the SDK says of an exception that the tool did not mean to raise.
@@ -20,6 +32,8 @@ _MASKED = re.compile(r"Error executing tool [\w.-]+")
 
 def require_match(value: Any, pattern: Any, *, path: str, call: str) -> None:
     if found := difference(value, pattern, path):
+        if found.path == "status" and found.found:
+            unmet("wrong-status", call=call, found=found.found, wanted=found.wanted)
         if found.found is MISSING:
             unmet("absent", call=call, path=found.path, wanted=found.wanted)
         if found.path == _PATHS["value"]:
@@ -40,10 +54,40 @@ class Reply:
         self.value: Any = None
         self.text = ""
         self.seconds = 0.0
+        # Over HTTP: the status, or 0 if none came; the headers, by lower-case name; and the events of a stream.
+        self.status = 0
+        self.headers: dict[str, str] = {}
+        self.events: list[dict[str, Any]] = []
+        # The params of each request for input that the server made.
+        self.questions: list[dict[str, Any]] = []
+        # For the grader: its step, that step as text if it may hold kept values, and the call that it was to answer
+        # but that asked nothing.
+        self.step = 0
+        self.kept = KeptValues()
+        self.needs = self.unasked = ""
+        # A scenario that declares no capabilities knows nothing of questions, and reads one as any other result.
+        self.may_ask = False
+        self._http_body: str | None = None
+
+    def keep(self, path: str, *, match: str = "") -> Kept:
+        """A value of this reply, such as `result.nextCursor`, for later steps to use."""
+        return self.kept.add(Keep(self.step, path, match), self.call)
 
     def read_pair(self, pair: Pair) -> None:
         self.outcome, self.message, self.seconds = pair.outcome, pair.reply, pair.seconds
         self.text = str(self.error.get("message", "")) or text_of(self.result)
+        asked = as_object(self.result.get("inputRequests")).values()
+        self.questions = [as_object(as_object(request).get("params")) for request in asked]
+        if self.outcome == "input_required" and not self.may_ask:
+            self.outcome = "success"
+        if call := pair.http:
+            self.status, self.headers, self._http_body = call.status, call.headers, call.body
+            self.events = [_with_parsed_data(event) for event in call.events]
+            self.text = self.text if pair.received else call.body
+
+    def read_question(self, request: dict[str, Any]) -> None:
+        self.outcome, self.message, self.text = "input_required", {}, ""
+        self.questions = [as_object(request.get("params"))]
 
     def read_result(self, event: Event, began: float) -> None:
         self.outcome = "returned" if event.kind == "returned" else "raised"
@@ -54,6 +98,19 @@ class Reply:
     def exchange(self) -> Exchange:
         received = {"returned": dump(self.value), "raised": self.text}.get(self.outcome)
         return Exchange(self.call, received, self.outcome, summary=self.call, seconds=self.seconds)
+
+    @property
+    def is_skipped(self) -> bool:
+        """Whether its step was left out, because an earlier reply lacked what the step needed."""
+        try:
+            self._require_sent()
+        except UnmetError:
+            return True
+        return False
+
+    @property
+    def question(self) -> dict[str, Any] | None:
+        return next(iter(self.questions), None)
 
     @property
     def result(self) -> dict[str, Any]:
@@ -70,6 +127,8 @@ class Reply:
     @property
     def body(self) -> Any:
         """The structured content without the SDK's lone `result` around it, or else the text's first JSON object."""
+        if self.status and not self.message:
+            return parse(self.text)
         body = self.structured
         if isinstance(body, dict) and list(body) == ["result"]:
             body = body["result"]
@@ -88,7 +147,7 @@ class Reply:
 
     @property
     def failed(self) -> bool:
-        return self.outcome in ("tool_error", "protocol_error", "raised")
+        return self.outcome in ("tool_error", "protocol_error", "http_error", "raised")
 
     def mentions(self, wanted: str | float) -> bool:
         """Whether the model could read that word or number. The SDK's own prefix is not the learner's wording."""
@@ -97,29 +156,40 @@ class Reply:
 
     def require(self, wanted: Wanted) -> Self:
         """A `tool_error` needs words of its own, while a `failure` may also be a crash or a protocol error."""
+        self._require_sent()
         wish = say(f"wanted-{wanted}")
         if self.crashed and wanted != "failure":
             unmet("got-crash", call=self.call, text=self.text, wanted=wish)
         if not (self.failed if wanted == "failure" else self.outcome == wanted):
-            unmet(f"got-{self.outcome}", call=self.call, text=self.text or dump(self.result), wanted=wish)
-        if _TRACEBACK.search(dump(self.message)):
+            text = self.text or (self.question or {}).get("message") or (dump(self.result) if self.message else "")
+            unmet(f"got-{self.outcome}", call=self.call, text=text or self.status, status=self.status, wanted=wish)
+        return self.require_no_traceback()
+
+    def require_no_traceback(self) -> Self:
+        self._require_sent()
+        if _TRACEBACK.search(dump(self.message) + (self._http_body or "")):
             unmet("traceback", call=self.call)
         return self
 
     def require_match(self, part: str, pattern: Any) -> Self:
-        """Compare `text`, `body`, `structured`, `result`, `error`, `tools` or `value` with a pattern."""
-        require_match(getattr(self, part), pattern, path=_PATHS.get(part, part), call=self.call)
+        """Compare one of this reply's attributes, such as `text`, `body`, `status` or `question`, with a pattern."""
+        self._require_sent()
+        if part == "status" and not self.status:
+            unmet("got-no_reply", call=self.call)
+        if part == "headers" and isinstance(pattern, dict):
+            pattern = {name.lower(): value for name, value in pattern.items()}
+        require_match(getattr(self, part), self.kept.fill(pattern), path=_PATHS.get(part, part), call=self.call)
         return self
 
     def require_mention(self, *wanted: str | float) -> Self:
-        for item in wanted:
+        for item in map(self._searchable, wanted):
             if not self.mentions(item):
                 unmet("not-mentioned", call=self.call, wanted=item, text=self.text)
         return self
 
     def require_absence(self, *secrets: str) -> Self:
-        for secret in secrets:
-            if mentions([self.message, self.text], secret):
+        for secret in map(self._searchable, secrets):
+            if mentions([self.message, self.text, self.headers, self._http_body or ""], secret):
                 unmet("leaked", call=self.call, secret=secret)
         return self
 
@@ -128,26 +198,83 @@ class Reply:
             unmet("too-slow", call=self.call, seconds=self.seconds, limit=seconds)
         return self
 
+    def _require_sent(self) -> None:
+        self.kept.require(self.needs)
+        if self.unasked:
+            unmet("not-asked", call=self.unasked)
+
+    def _searchable(self, item: str | float) -> str | float:
+        filled = self.kept.fill(item)
+        return filled if isinstance(filled, str | int | float) else dump(filled)
+
+
+def _with_parsed_data(event: dict[str, Any]) -> dict[str, Any]:
+    data = parse(event.get("data", ""))
+    return event if data is None else event | {"data": data}
+
 
 _PATHS = {"structured": "structuredContent", "value": "return"}
 
 
+class Pages:
+    """The replies to a list request that was repeated with each `nextCursor`."""
+
+    def __init__(self, replies: list[Reply]) -> None:
+        self._replies = replies
+
+    @property
+    def replies(self) -> list[Reply]:
+        return [reply for reply in self._replies if not reply.is_skipped]
+
+    @property
+    def sizes(self) -> list[int]:
+        return [len(_items_of(reply)) for reply in self.replies]
+
+    @property
+    def items(self) -> list[Any]:
+        """Those of all the pages, in order."""
+        return [item for reply in self.replies for item in _items_of(reply)]
+
+    def require_end(self) -> Self:
+        """Each page must be a success, and the last must have no cursor."""
+        for reply in self.replies:
+            reply.require("success")
+        if self.replies[-1].result.get("nextCursor") is not None:
+            unmet("endless-pages", call=self._replies[0].call, count=len(self.replies))
+        return self
+
+    def require_match(self, part: Literal["items", "sizes"], pattern: Any) -> Self:
+        first = self._replies[0]
+        require_match(getattr(self, part), first.kept.fill(pattern), path=part, call=first.call)
+        return self
+
+
+def _items_of(page: Reply) -> list[Any]:
+    return next((member for member in page.result.values() if isinstance(member, list)), [])
+
+
 class State:
-    """An attribute of a support module, as it was at one point of the scenario."""
+    """An attribute of a support module, or something observed, as it was at one point of the scenario."""
 
     def __init__(self, name: str, after: str) -> None:
         self.name, self.after = name, after
         self.event: Event | None = None
+        self.kept = KeptValues()
 
     @property
     def value(self) -> Any:
+        self.kept.require(self.name)
         if self.event is None:
             unmet("no-probe", name=self.name)
         return parse(self.event.text)
 
     def require(self, pattern: Any) -> Self:
         """State is compared whole: a key that the pattern lacks is a difference."""
-        require_match(self.value, {"$exactly": pattern}, path=self.name, call=self.after)
+        return self.require_match({"$exactly": pattern})
+
+    def require_match(self, pattern: Any) -> Self:
+        """As `require`, but an object may hold more than the pattern names."""
+        require_match(self.value, self.kept.fill(pattern), path=self.name, call=self.after)
         return self
 
 

@@ -1,12 +1,13 @@
 """An exercise, as the grader sees it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from academy.content.records import ExerciseFiles, Problem
 from academy.content.text import Text
 from academy.grading.case import Script
+from academy.grading.options import Setting
 from academy.sandbox.guest.roles import ROLES, Role
 
 
@@ -54,10 +55,15 @@ class Exercise:
     # The support files, with those that the first visible scenario adds.
     example_files: Mapping[str, str]
     warnings: tuple[Problem, ...]
+    setting: Setting = field(default_factory=Setting)
 
     @property
     def file_name(self) -> str:
         return ROLES[self.role].file_name
+
+    @property
+    def is_server(self) -> bool:
+        return "send" in ROLES[self.role].steps
 
 
 class ExerciseError(Exception):

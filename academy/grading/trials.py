@@ -8,19 +8,16 @@ from typing import Any
 
 from academy.content.text import Text
 from academy.grading.case import Case
-from academy.grading.faults import FREE_FAULTS, fault_in, stopping_fault
+from academy.grading.faults import FREE_FAULTS, authorization_fault, fault_in, stopping_fault
 from academy.grading.messages import UnmetError, say
 from academy.grading.records import Exercise, Scenario
-from academy.grading.verdict import Exchange, Fault, ScenarioResult, Verdict
+from academy.grading.verdict import Exchange, Fault, ScenarioResult, Verdict, clipped
 from academy.sandbox.jobs import Job
 from academy.sandbox.transcripts import Transcript
 
 logger = logging.getLogger(__name__)
 # These say only that nothing came back. If the program stopped, that is the news.
-_SILENCES = ("got-no_reply", "no-probe", "no-tests")
-
-# A verdict is stored and shown whole, so it keeps far less than a sandbox may emit.
-_MOST_CHARACTERS = 16_000
+_SILENCES = ("got-no_reply", "no-probe", "no-tests", "not-kept", "not-kept-match", "not-asked")
 _MOST_EXCHANGES = 100
 
 
@@ -38,7 +35,13 @@ class Trial:
 
     def __init__(self, exercise: Exercise, scenario: Scenario, random: Random | None, shared: dict[str, Any]) -> None:
         self.scenario = scenario
-        self.case = Case(random=random, messages=exercise.messages, servers=exercise.files.servers, shared=shared)
+        self.case = Case(
+            random=random,
+            messages=exercise.messages,
+            servers=exercise.files.servers,
+            shared=shared,
+            setting=exercise.setting,
+        )
         self._script = scenario.script(self.case)
         next(self._script)
 
@@ -59,9 +62,9 @@ class Trial:
             message=message,
             hidden=self.case.hidden,
             wire=tuple(map(_clipped_exchange, self.case.wire[:_MOST_EXCHANGES])),
-            output=_clipped(self.case.output),
-            log=_clipped(self.case.log),
-            fault=(stopped or self._cause(unmet, transcript)) if code else None,
+            output=clipped(self.case.output),
+            log=clipped(self.case.log),
+            fault=(stopped or self._cause(unmet, transcript)) if code else authorization_fault(transcript),
         )
 
     def _cause(self, unmet: UnmetError | None, transcript: Transcript) -> Fault | None:
@@ -86,13 +89,9 @@ class Trial:
         return None
 
 
-def _clipped(text: str) -> str:
-    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…"
-
-
 def _clipped_exchange(exchange: Exchange) -> Exchange:
-    sent, received = _clipped(exchange.sent), exchange.received and _clipped(exchange.received)
-    return replace(exchange, sent=sent, received=received, model_sees=_clipped(exchange.model_sees))
+    sent, received = clipped(exchange.sent), exchange.received and clipped(exchange.received)
+    return replace(exchange, sent=sent, received=received, model_sees=clipped(exchange.model_sees))
 
 
 def _trials_for(exercise: Exercise, random: Random | None) -> list[Trial]:

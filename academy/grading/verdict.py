@@ -9,6 +9,8 @@ Outcome = Literal[
     "success",
     "tool_error",
     "protocol_error",
+    "http_error",
+    "input_required",
     "no_reply",
     "notification",
     "returned",
@@ -16,6 +18,34 @@ Outcome = Literal[
     "test_passed",
     "test_failed",
 ]
+
+
+# A verdict is stored and shown whole, so it keeps far less than a sandbox may emit.
+_MOST_CHARACTERS = 16_000
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…"
+
+
+@dataclass(frozen=True)
+class HttpExchange:
+    """What carried an exchange over HTTP."""
+
+    method: str
+    url: str
+    request_headers: dict[str, str]
+    request_body: str
+    # 0 if no reply began.
+    status: int
+    headers: dict[str, str]
+    # A reply has a body or, if it is a stream, events: each one's fields, and the seconds since the request as `at`.
+    body: str
+    events: list[dict[str, Any]]
+    # "complete", "hung_up" by the client or "broken" by the server. Empty if the program stopped first.
+    ending: str
+    # Whether the program made the request, rather than the scenario.
+    outgoing: bool
 
 
 @dataclass(frozen=True)
@@ -32,6 +62,7 @@ class Exchange:
     model_sees: str = ""
     # Virtual time between the two.
     seconds: float = 0
+    http: HttpExchange | None = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +94,7 @@ class ScenarioResult:
     wire: tuple[Exchange, ...] = ()
     output: str = ""
     log: str = ""
+    # On a pass, only ever a warning that the server's authorization was not applied.
     fault: Fault | None = None
 
     @property
@@ -115,8 +147,12 @@ def _fault(data: dict[str, Any] | None) -> Fault | None:
     return Fault(**_revived(data)) if data else None
 
 
+def _exchange(data: dict[str, Any]) -> Exchange:
+    return Exchange(**data | {"http": HttpExchange(**data["http"]) if data.get("http") else None})
+
+
 def _scenario(data: dict[str, Any]) -> ScenarioResult:
-    wire = tuple(Exchange(**exchange) for exchange in data["wire"])
+    wire = tuple(map(_exchange, data["wire"]))
     return ScenarioResult(**_revived(data, wire=wire, fault=_fault(data["fault"])))
 
 

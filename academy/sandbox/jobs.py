@@ -8,13 +8,51 @@ from academy.sandbox.guest.roles import Role
 
 
 @dataclass(frozen=True)
+class HttpOptions:
+    """How a step's request differs from the usual one."""
+
+    # Empty for the MCP endpoint.
+    path: str = ""
+    # Laid over the usual headers. None leaves one out.
+    headers: Mapping[str, Any] = field(default_factory=dict)
+    # A bearer token, or the claims of one for the plan's issuer to sign.
+    token: str | Mapping[str, Any] | None = None
+    # Close the connection after this many virtual seconds.
+    disconnect_after: float | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The response to whatever the server asked in its reply to an earlier step."""
+
+    step: int
+    response: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
 class Send:
-    """Write one line to the server's standard input."""
+    """Send one line to the server: on its standard input, or as a POST with the headers that MCP requires."""
 
     text: str
     # The step starts once earlier requests are answered, or after this many virtual seconds.
     wait: float = 30
     kind: Literal["send"] = "send"
+    http: HttpOptions | None = None
+    # The text is then the request to send again with the answer, or empty to answer a request of the server's own.
+    answer: Answer | None = None
+
+
+@dataclass(frozen=True)
+class Fetch:
+    """Make a plain HTTP request, with at most one of the three kinds of body. For the http role."""
+
+    method: str
+    http: HttpOptions
+    content: str = ""
+    json: Any = None
+    form: Mapping[str, Any] | None = None
+    wait: float = 30
+    kind: Literal["fetch"] = "fetch"
 
 
 @dataclass(frozen=True)
@@ -57,7 +95,27 @@ class Pause:
     kind: Literal["pause"] = "pause"
 
 
-Step = Send | Invoke | Seed | Probe | Pause
+@dataclass(frozen=True)
+class Observe:
+    """Mark the moment up to which a scenario reads the transcript. Spans are recorded only if one is the subject."""
+
+    subject: str
+    wait: float = 30
+    kind: Literal["observe"] = "observe"
+
+
+Step = Send | Fetch | Invoke | Seed | Probe | Pause | Observe
+
+
+@dataclass(frozen=True)
+class Keep:
+    """A value to take from the reply to a step. A later step that holds its placeholder is skipped if there is none."""
+
+    step: int
+    # Keys and indexes joined by dots, from a part of the reply: `result.nextCursor`.
+    path: str
+    # A regular expression. If there is one, the value is its first group, or else all that it matches.
+    match: str = ""
 
 
 @dataclass(frozen=True)
@@ -73,6 +131,13 @@ class Plan:
     # These two make a run repeatable: a seed for `random`, `secrets` and `uuid`, and the Unix time at which it starts.
     entropy: int | None = None
     epoch: float | None = None
+    environment: Mapping[str, str] = field(default_factory=dict)
+    # The dotted name of what answers for each host, laid over those in the file `academy_hosts.toml`.
+    hosts: Mapping[str, str] = field(default_factory=dict)
+    # The MCP endpoint, in the http role. Empty for /mcp on localhost, at whichever port the server takes.
+    url: str = ""
+    # By placeholder.
+    kept: Mapping[str, Keep] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

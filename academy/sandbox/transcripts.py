@@ -14,11 +14,22 @@ EventKind = Literal[
     "output",  # What the code printed.
     "log",  # The server's log.
     "error",  # An exception, as "Name: message". Unless it is `fatal`, the SDK caught it and went on.
-    "limit",  # The code needed something that the sandbox lacks: "threads", "network", "process" or "input".
+    # The code needed something that the sandbox lacks: "threads", "network", "process" or "input". Or its server was
+    # out of reach, on "stdio" or another "port"; or it was reached in a way that skips its "authorization".
+    "limit",
     "probe",  # A Probe's value, as JSON.
     "returned",  # An Invoke's result, as JSON.
     "raised",  # An Invoke's exception, as "Name: message".
     "test",  # One pytest result, as JSON: {"name", "outcome", "message"}.
+    # The parts of an HTTP exchange, each as a JSON object in which "call" numbers the exchange.
+    "http_request",  # "method", "url", "headers" as pairs, "body", and whether it is "outgoing" from the code.
+    "http_response",  # "status" and "headers".
+    "http_body",  # The "text" of one piece of the reply.
+    "http_end",  # Its "ending": "complete", "hung_up" or "broken".
+    "kept",  # A placeholder and its value, as a JSON pair.
+    "span",  # A span that has ended, as JSON.
+    "launch",  # The `StdioServerParameters` that the code launched, as JSON.
+    "observed",  # An Observe step was reached.
     "place",  # Where the code was last seen. Only a plan that was stopped for time or output has one, at its end.
 ]
 

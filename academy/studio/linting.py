@@ -57,7 +57,7 @@ def write_replies(subject: Subject, runner: Runner, signature: Signature, tab: s
     """Run the samples, write what the SDK sends under them in the draft, and return the files that changed."""
     before = subject.read()
     with _temporary_copy(before) as folder, _needing_the_sandbox():
-        written = {path.name: path.read_bytes() for path in update_replies([folder], runner)}
+        written = {path.name: path.read_bytes() for path in update_replies([folder], runner, home=before.home)}
     with editing(subject, signature) as workspace:
         if any(workspace.files.get(name) != before.files[name] for name in written):
             raise StudioError(_("The draft changed while it was being checked. Try again."))

@@ -11,8 +11,8 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from academy.authoring.scaffold import course_directory, next_lesson_directory
-from academy.content.files import decode, folders_in
-from academy.content.folders import slug_of
+from academy.content.files import decode, entries_of, folders_in
+from academy.content.folders import SHARED_SUPPORT, slug_of
 from academy.content.front_matter import is_id, read_front_matter
 from academy.content.library import Library
 from academy.content.links import GLOSSARY_FOLDER
@@ -20,7 +20,7 @@ from academy.content.records import ContentError
 from academy.studio.atomic_writes import replace_pages
 from academy.studio.drafts import editing, require_space
 from academy.studio.errors import StudioError
-from academy.studio.filenames import language_of
+from academy.studio.filenames import kind_of, language_of
 from academy.studio.publishing import write_published
 from academy.studio.store import Signature, fingerprint
 from academy.studio.workspace import Kind, Subject, Workspace, drafted_ids, files_in, locked, text_of
@@ -75,10 +75,25 @@ def _relocate(subject: Subject, signature: Signature, *, course_id: str = "", sl
             with editing(subject, signature) as unpublished:
                 unpublished.draft.course_id = course_id or unpublished.draft.course_id
         elif course != old.parent:
+            _require_shared_support(workspace, old.parent, course)
             _move(subject.library, {old: next_lesson_directory(course, slug or slug_of(old))})
         elif slug:
             number = _NUMBER.match(old.name)
             _move(subject.library, {old: course / f"{number[0] if number else ''}{slug}"})
+
+
+def _require_shared_support(workspace: Workspace, old: Path, new: Path) -> None:
+    """A lesson that left the modules which it imports behind would stop working for its learners."""
+    text = "\n".join(text_of(content) for name, content in workspace.published.items() if kind_of(name) != "image")
+    for entry in entries_of(old / SHARED_SUPPORT):
+        name = re.escape(entry.name.removesuffix(".py"))
+        is_used = re.search(rf"""\b(from|import) {name}\b|["']{name}[./"']""", text)
+        is_own = any(each.split("/")[:2] == ["support", entry.name] for each in workspace.published)
+        if is_used and not is_own and not (new / SHARED_SUPPORT / entry.name).exists():
+            message = _(
+                "This lesson uses %(name)s, which its course shares. Copy it into the lesson's support folder first."
+            )
+            raise StudioError(message % {"name": f"{SHARED_SUPPORT}/{entry.name}"})
 
 
 def reorder(subject: Subject, position: int) -> None:

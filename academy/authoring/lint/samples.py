@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from academy.content.pages import Document
 from academy.content.records import Problem, Sample
 from academy.content.samples import SampleRun
 from academy.grading.faults import stopping_fault
-from academy.grading.wire import pair_up
+from academy.grading.wire import replies_by_step
 from academy.sandbox.jobs import Job, Plan, Send
 
 _CANCELLATION = re.compile(r'"method"\s*:\s*"notifications/cancelled"')
@@ -47,12 +47,12 @@ class Findings:
     unprinted: list[Result] = field(default_factory=list)
 
 
-def check_samples(document: Document, runner: Runner) -> Findings:
+def check_samples(document: Document, runner: Runner, support: Mapping[str, str]) -> Findings:
     """Raises SandboxUnavailableError."""
     path = document.page.path
     findings = Findings(list(_check_imports(document, runner)))
     for run in document.runs:
-        results = _run(run, path, runner)
+        results = _run(run, path, runner, support)
         if isinstance(results, Problem):
             findings.problems.append(results)
             continue
@@ -65,15 +65,15 @@ def check_samples(document: Document, runner: Runner) -> Findings:
     return findings
 
 
-def sample_job(sample: Sample) -> Job:
+def sample_job(sample: Sample, support: Mapping[str, str] | None = None) -> Job:
     # A cancellation that waited for the reply would have nothing left to cancel.
     steps = tuple(Send(line, wait=1) if _CANCELLATION.search(line) else Send(line) for line in sample.requests)
-    return Job(sample.code, (Plan("sample", steps),), sample.role)
+    return Job(sample.code, (Plan("sample", steps),), sample.role, support or {})
 
 
-def _run(run: SampleRun, path: Path, runner: Runner) -> list[Result] | Problem:
+def _run(run: SampleRun, path: Path, runner: Runner, support: Mapping[str, str]) -> list[Result] | Problem:
     requests = tuple(request.text for turn in run.turns for request in turn.requests)
-    job = sample_job(Sample(run.code, run.line, True, requests, role=run.role))
+    job = sample_job(Sample(run.code, run.line, True, requests, role=run.role), support)
     if (lines := runner.recall(job.as_json())) is None:
         [transcript] = runner.pool().run(job)
         if fault := stopping_fault(transcript, run.code):
@@ -85,10 +85,8 @@ def _run(run: SampleRun, path: Path, runner: Runner) -> list[Result] | Problem:
                 run.line + (fault.line or 0),
                 worded("This sample does not run: {cause} {fix}", cause=cause, fix=fix),
             )
-        kind = "received" if run.role == "server" else "output"
-        # A slow reply belongs under its own request, not under whatever was sent in the meantime.
-        asked_at = {pair.received: pair.sent.step for pair in pair_up(transcript.events) if pair.sent}
-        lines = [(asked_at.get(event, event.step), event.text) for event in transcript.events if event.kind == kind]
+        printed = [(event.step, event.text) for event in transcript.events if event.kind == "output"]
+        lines = replies_by_step(transcript.events) if run.role == "server" else printed
         runner.remember(job.as_json(), lines)
     results, first = [], 0
     for turn in run.turns:

@@ -104,10 +104,13 @@ def check_lesson(
     return plan.carry_out(runner, 1)
 
 
-def update_replies(directories: Iterable[Path], runner: Runner) -> list[Path]:
-    """Write the real replies and output into these lessons, and return the files that changed."""
+def update_replies(directories: Iterable[Path], runner: Runner, *, home: Path | None = None) -> list[Path]:
+    """Write the real replies and output into these lessons, and return the files that changed.
+
+    `home` is as for `check_lesson`.
+    """
     with ThreadPoolExecutor(cpu_count()) as executor:
-        return [path for paths in executor.map(partial(_update_replies, runner), directories) for path in paths]
+        return [path for paths in executor.map(partial(_update_replies, runner, home), directories) for path in paths]
 
 
 def selected_lessons(library: Library, selection: Selection) -> list[LessonFolder]:
@@ -135,19 +138,20 @@ def _plan_lesson(plan: _Plan, folder: LessonFolder, home: Path, library: Library
 def _prove_samples(folder: LessonFolder, runner: Runner) -> list[Problem]:
     """Languages take turns, so that a sample that they share runs once."""
     documents = map(folder.pages.document, folder.pages)
-    return [problem for document in documents for problem in check_samples(document, runner).problems]
+    return [problem for document in documents for problem in check_samples(document, runner, folder.support).problems]
 
 
-def _update_replies(runner: Runner, directory: Path) -> list[Path]:
+def _update_replies(runner: Runner, home: Path | None, directory: Path) -> list[Path]:
     def read() -> LessonFolder:
-        return read_lesson_folder(directory, lambda folder: None)
+        return read_lesson_folder(directory, lambda folder: None, home=home)
 
     changed = []
     for language in read().pages:
         # Running takes a while, and the author may save meanwhile. The second pass is fresh, and recalls the first.
         for _attempt in range(2):
-            document = read().pages.document(language)
-            results = check_samples(document, runner).unprinted
+            folder = read()
+            document = folder.pages.document(language)
+            results = check_samples(document, runner, folder.support).unprinted
         if results:
             write_results(document.page.path, results)
             changed.append(document.page.path)

@@ -54,14 +54,20 @@ def starter_or_404(request: HttpRequest) -> Starter:
     if not is_small_number(index) or int(index) >= len(samples):
         raise Http404
     sample = samples[int(index)]
-    # A sample may import the modules that its lesson's exercise supplies.
-    exercise = exercise_of(lesson) if _may_practise(request, lesson) else None
+    may_practise = _may_practise(request, lesson)
+    exercise = exercise_of(lesson) if may_practise else None
+    # A sample may import its lesson's support modules. Those of an exercise are for whoever may do it.
+    support = {
+        name: text
+        for name, text in lesson.support.items()
+        if may_practise or not lesson.exercise or name in lesson.exercise.shared
+    }
     return Starter(
         sample_draft_name(lesson.id, int(index)),
         sample.code,
         lesson,
         sample.requests,
-        support=exercise.example_files if exercise else {},
+        support=exercise.example_files if exercise else support,
         seed=exercise.example_seed if exercise else {},
         excerpt=not sample.runnable,
     )

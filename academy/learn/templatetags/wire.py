@@ -2,16 +2,19 @@
 
 import re
 from html import escape
+from http.client import responses
 from typing import Any
 
 from django import template
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
 from academy.content.text import Text
-from academy.grading.jsonish import as_object, parse
+from academy.grading.jsonish import as_object, dump, parse
 from academy.grading.records import Exercise
-from academy.grading.verdict import Exchange, Verdict
+from academy.grading.verdict import Exchange, Fault, HttpExchange, Verdict
+from academy.grading.wire import brief
 
 register = template.Library()
 
@@ -19,6 +22,8 @@ _CODE_SPAN = re.compile(r"`([^`]+)`")
 _TOKEN = re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?|(\{\s*\}|\[\s*\])|([{\[])|([}\]])|(,)|([^\s,\]}]+)')
 # Indentation grows with the square of the depth.
 _DEEPEST = 12
+# The headers of a response that say what the client should do next.
+_TELLING_HEADERS = ("WWW-Authenticate", "Location", "Retry-After", "Allow")
 
 
 @register.filter
@@ -50,6 +55,77 @@ def pretty_json(line: str) -> SafeString:
 def error_in_brief(exchange: Exchange) -> str:
     error = as_object(as_object(parse(exchange.received or "")).get("error"))
     return f"{error.get('code', '')} {error.get('message', '')}".strip()
+
+
+@register.filter
+def questions(exchange: Exchange) -> str:
+    """What a request for input says to the user."""
+    message = as_object(parse(exchange.received or ""))
+    requests = as_object(as_object(message.get("result")).get("inputRequests")).values() or [message]
+    texts = (as_object(as_object(request).get("params")).get("message") for request in requests)
+    return "\n".join(str(text) for text in texts if text)
+
+
+@register.filter
+def status_line(http: HttpExchange) -> str:
+    return f"{http.status} {responses.get(http.status, '')}".strip()
+
+
+@register.filter
+def status_tone(http: HttpExchange) -> str:
+    return "badge-danger" if http.status >= 500 else "badge-warning" if http.status >= 400 else ""
+
+
+@register.filter
+def is_json_rpc(http: HttpExchange) -> bool:
+    bodies = (http.body, *(event["data"] for event in http.events))
+    return any(body.lstrip().startswith("{") and '"jsonrpc"' in body for body in bodies)
+
+
+@register.filter
+def telling_headers(http: HttpExchange) -> list[tuple[str, str]]:
+    return [(name, http.headers[name.lower()]) for name in _TELLING_HEADERS if name.lower() in http.headers]
+
+
+@register.filter
+def event_in_brief(event: dict[str, Any]) -> str:
+    message = as_object(parse(event["data"]))
+    if "jsonrpc" not in message:
+        return brief(f"{event.get('event', '')} {event['data']}")
+    if "method" in message:
+        return brief(f"{message['method']} {dump(message.get('params', {}))}")
+    return "error" if "error" in message else "result"
+
+
+@register.filter
+def http_request(http: HttpExchange) -> SafeString:
+    return _http_message(f"{http.method} {http.url}", http.request_headers, pretty_json(http.request_body))
+
+
+@register.filter
+def http_response(http: HttpExchange) -> SafeString:
+    events = format_html_join("\n\n", "{}", ([_event_text(event)] for event in http.events))
+    return _http_message(status_line(http), http.headers, events or pretty_json(http.body))
+
+
+def _http_message(first_line: str, headers: dict[str, str], body: SafeString) -> SafeString:
+    return format_html("<b>{}</b>\n{}{}{}", first_line, _fields(headers), "\n\n" if body else "", body)
+
+
+def _event_text(event: dict[str, Any]) -> SafeString:
+    fields = {name: event[name] for name in ("event", "id", "retry") if name in event}
+    return _fields(fields | {"data": pretty_json(event["data"])})
+
+
+def _fields(fields: dict[str, Any]) -> SafeString:
+    return format_html_join("\n", '<span class="json-key">{}</span>: {}', fields.items())
+
+
+@register.filter
+def warning_of(verdict: Verdict) -> Fault | None:
+    """What a learner should know even though a scenario passed."""
+    warnings = (scenario.fault for scenario in verdict.scenarios if scenario.passed and scenario.fault)
+    return next((warning for warning in warnings if warning != verdict.fault), None)
 
 
 @register.filter

@@ -6,6 +6,7 @@ import re
 import textwrap
 import zipfile
 from collections.abc import Mapping
+from importlib.resources import files as package_files
 from pprint import pformat
 from typing import Any
 
@@ -14,18 +15,46 @@ from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
 
 from academy.sandbox.downloads import pinned_versions
+from academy.sandbox.guest.formats import HOSTS_FILE
 
 _GUARD = 'if __name__ == "__main__":\n'
 # The packages whose versions decide what goes over the wire. They bring the rest.
 _PINNED = ("mcp", "pydantic", "anyio")
+# What the sandbox adds for code that mentions it: packages, and modules of its own.
+_PACKAGES = {"fastapi": "fastapi", "opentelemetry.sdk": "opentelemetry-sdk"}
+_MODULES = {"academy_issuer": "issuer.py", "academy_model": "model.py"}
+# On stdio, such a server would run with no authorization and none of its routes.
+_NEEDS_HTTP = re.compile(r"streamable.http|uvicorn|token_verifier|auth_server_provider")
+_LOW_LEVEL_RUN = """import anyio
+from mcp.server.stdio import stdio_server
+
+async def serve():
+    async with stdio_server() as (read, write):
+        await {name}.run(read, write, {name}.create_initialization_options())
+
+anyio.run(serve)"""
 
 
-def archive_response(name: str, source: str, support: Mapping[str, str], seed: Mapping[str, Any]) -> HttpResponse:
+def archive_response(
+    name: str,
+    source: str,
+    support: Mapping[str, str],
+    seed: Mapping[str, Any],
+    *,
+    http: bool = False,
+    has_hosts: bool = False,
+) -> HttpResponse:
+    http = http or _NEEDS_HTTP.search(source) is not None
+    code = "\n".join([source, *support.values()])
+    packages = [*_PINNED, *(package for word, package in _PACKAGES.items() if word in code)]
+    guest = package_files("academy.sandbox.guest")
+    facts = {"name": name, "http": http, "has_hosts": has_hosts or HOSTS_FILE in support}
     files = {
-        "README.md": render_to_string("learn/workbench/download/README.md", {"name": name}).lstrip(),
-        "requirements.txt": "".join(f"{package}=={pinned_versions()[package]}\n" for package in _PINNED),
-        **seeded(support, seed),
-        "server.py": with_guarded_run(source),
+        "README.md": render_to_string("learn/workbench/download/README.md", facts).lstrip(),
+        "requirements.txt": "".join(f"{package}=={pinned_versions()[package]}\n" for package in packages),
+        **{f"{module}.py": (guest / file).read_text("utf-8") for module, file in _MODULES.items() if module in code},
+        **{path: text for path, text in seeded(support, seed).items() if path != HOSTS_FILE},
+        "server.py": with_guarded_run(source, http=http),
     }
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -35,24 +64,28 @@ def archive_response(name: str, source: str, support: Mapping[str, str], seed: M
     return HttpResponse(content.getvalue(), content_type="application/zip", headers=headers)
 
 
-def with_guarded_run(source: str) -> str:
+def with_guarded_run(source: str, *, http: bool = False) -> str:
     """The server's file, so that running it serves and importing it does not."""
     try:
         module = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         # Unfinished code may be downloaded too.
-        return source if "mcp.run(" in source else _appended(source, f"{_GUARD}    mcp.run()")
-    name = _server_name(module)
+        is_started = "mcp.run(" in source or "uvicorn.run(" in source
+        return source if is_started else _appended(source, _guarded(_run_of("mcp", http=http)))
+    values = _top_level_values(module)
+    name, app = _server_name(values), _app_name(values) if http else None
+    starters = {name, "uvicorn"}
+    for statement in module.body:
+        if isinstance(statement, ast.Expr) and _starts(statement.value, starters) and statement.col_offset == 0:
+            return _replaced(source, statement, _guarded(ast.get_source_segment(source, statement) or ""))
+    if any(_starts(node, starters) for node in ast.walk(module)):
+        return source
+    is_low_level = name is not None and _made_by(values[name]) in ("Server", "mcp.server.Server")
+    if app or (is_low_level and http):
+        return _appended(source, _guarded(f"import uvicorn\n\nuvicorn.run({app or f'{name}.streamable_http_app()'})"))
     if name is None:
         return source
-    for statement in module.body:
-        if isinstance(statement, ast.Expr) and _starts(statement.value, name):
-            call = ast.get_source_segment(source, statement) or ""
-            if statement.col_offset == 0:
-                return _replaced(source, statement, _GUARD + textwrap.indent(call, "    "))
-    if any(_starts(node, name) for node in ast.walk(module)):
-        return source
-    return _appended(source, f"{_GUARD}    {name}.run()")
+    return _appended(source, _guarded(_LOW_LEVEL_RUN.format(name=name) if is_low_level else _run_of(name, http=http)))
 
 
 def seeded(support: Mapping[str, str], seed: Mapping[str, Any]) -> dict[str, str]:
@@ -68,21 +101,43 @@ def seeded(support: Mapping[str, str], seed: Mapping[str, Any]) -> dict[str, str
     return files
 
 
-def _server_name(module: ast.Module) -> str | None:
-    values = _top_level_values(module)
+def _guarded(code: str) -> str:
+    return _GUARD + textwrap.indent(code, "    ")
+
+
+def _run_of(server: str, *, http: bool) -> str:
+    return f'{server}.run(transport="streamable-http")' if http else f"{server}.run()"
+
+
+def _made_by(value: ast.expr) -> str:
+    return ast.unparse(value.func) if isinstance(value, ast.Call) else ""
+
+
+def _server_name(values: Mapping[str, ast.expr]) -> str | None:
     if "mcp" in values:
         return "mcp"
-    calls = ((name, value) for name, value in values.items() if isinstance(value, ast.Call))
-    return next((name for name, call in calls if ast.unparse(call.func).endswith("MCPServer")), None)
+    makers = ("MCPServer", "Server")
+    return next((name for maker in makers for name in values if _made_by(values[name]).split(".")[-1] == maker), None)
 
 
-def _starts(node: ast.AST, server: str) -> bool:
+def _app_name(values: Mapping[str, ast.expr]) -> str | None:
+    """`app`, or else the last name that is given an ASGI app or something that wraps one."""
+    apps: list[str] = []
+    for name, value in values.items():
+        mentioned = {node.id if isinstance(node, ast.Name) else getattr(node, "attr", "") for node in ast.walk(value)}
+        if isinstance(value, ast.Call) and mentioned & {"streamable_http_app", "Starlette", "FastAPI", *apps}:
+            apps += [] if _made_by(value).endswith(("Mount", "Config")) else [name]
+    is_named_app = "app" in values and not _made_by(values["app"]).endswith("Server")
+    return "app" if is_named_app else next(reversed(apps), None)
+
+
+def _starts(node: ast.AST, owners: set[str | None]) -> bool:
     function = node.func if isinstance(node, ast.Call) else None
     return (
         isinstance(function, ast.Attribute)
         and isinstance(function.value, ast.Name)
-        and function.value.id == server
-        and function.attr.startswith("run")
+        and function.value.id in owners
+        and (function.attr.startswith("run") or function.attr == "Server")
     )
 
 

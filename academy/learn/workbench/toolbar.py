@@ -75,10 +75,13 @@ def download(request: HttpRequest, lesson_id: str) -> HttpResponse:
     lesson = exercise_lesson_or_404(request, lesson_id)
     if (exercise := exercise_of(lesson)) is None:
         return refusals.broken_exercise()
-    if exercise.role != "server":
+    if not exercise.is_server:
         raise Http404
     source = editor_form_or_400(request).cleaned_data["source"]
-    return archive_response(lesson.id, source, exercise.example_files, exercise.example_seed)
+    http, has_hosts = exercise.role == "http", bool(exercise.setting.hosts)
+    return archive_response(
+        lesson.id, source, exercise.example_files, exercise.example_seed, http=http, has_hosts=has_hosts
+    )
 
 
 def _own_attempts(request: HttpRequest, lesson_id: str) -> QuerySet[Attempt]:

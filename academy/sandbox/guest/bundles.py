@@ -27,7 +27,7 @@ class Bundle:
 
 BUNDLES = {
     "pytest": Bundle(role="tests", module=f"{__package__}.testing"),
-    "web": Bundle("http", r"\b(jwt|oauth|uvicorn|starlette|fastapi|httpx2|streamable.http)", has_packages=False),
+    "web": Bundle("http", r"\b(jwt|oauth|starlette|fastapi|httpx2|academy_issuer)", has_packages=False),
     "fastapi": Bundle(pattern=r"\b(import|from) fastapi\b", module="fastapi"),
     "tracing": Bundle(pattern=r"\bopentelemetry\.(sdk|semconv)\b", module=f"{__package__}.tracing"),
 }
@@ -51,17 +51,19 @@ def install() -> None:
 
 
 def missing_for(job: Mapping[str, Any]) -> list[str]:
-    texts = {
-        job["source"],
-        *job["support"].values(),
-        *(text for plan in job["plans"] for text in plan["files"].values()),
-    }
+    texts = {job["source"], *job["support"].values()}
+    for plan in job["plans"]:
+        texts.update(plan["files"].values(), ["opentelemetry.sdk"] if reads_spans(plan) else [])
     return [
         name
         for name, bundle in BUNDLES.items()
         if name not in _loaded
         and (bundle.role == job["role"] or (bundle.pattern and any(re.search(bundle.pattern, text) for text in texts)))
     ]
+
+
+def reads_spans(plan: Mapping[str, Any]) -> bool:
+    return any(step.get("subject") == "spans" for step in plan["steps"])
 
 
 def files_of(name: str) -> list[str]:

@@ -10,17 +10,19 @@ from typing import Any
 import anyio
 from mcp import Client
 
-from . import faults, host, tap, values, workspace
-from .loop import DeadlockError, running_loop
-from .roles import ROLES
+from . import faults, host, replies, steps, tap, values, workspace
+from .loop import DeadlockError, outside_the_loop, running_loop
 
 # An Invoke that has not finished after this much virtual time never will.
 _PATIENCE_SECONDS = 3600
 _CLEAN_UP_SECONDS = 30
 
 
-def run(file_name: str, steps: Sequence[Mapping[str, Any]]) -> str:
-    as_main = file_name == ROLES["script"].file_name and not steps
+def run_script(file_name: str, plan: Mapping[str, Any]) -> str:
+    return run(file_name, plan, as_main=not plan["steps"])
+
+
+def run(file_name: str, plan: Mapping[str, Any], *, as_main: bool = False) -> str:
     module = workspace.new_module("__main__" if as_main else file_name.removesuffix(".py"), file_name)
     with tap.recording():
         try:
@@ -28,30 +30,19 @@ def run(file_name: str, steps: Sequence[Mapping[str, Any]]) -> str:
         except SystemExit as leaving:
             if not as_main or leaving.code not in (0, None):
                 raise
-        if steps:
-            anyio.run(_take_steps, module, steps)
+        if plan["steps"]:
+            anyio.run(_take_steps, module, plan["steps"])
     return "finished"
 
 
-async def _take_steps(module: ModuleType, steps: Sequence[Mapping[str, Any]]) -> None:
-    for index, step in enumerate(steps):
-        host.begin_step(index)
-        match step["kind"]:
-            case "invoke":
-                await _Invocation(module, step).see_through()
-            case "seed":
-                values.seed(step["values"])
-            case "probe":
-                values.probe(step["name"])
-            case "pause":
-                await running_loop().settle(step["seconds"])
-            case other:
-                raise ValueError(f"Only a plan for a server can have a step of the kind {other!r}.")
+async def _take_steps(module: ModuleType, planned: Sequence[Mapping[str, Any]]) -> None:
+    async for index, step in steps.take(planned, ("invoke",)):
+        await _Invocation(module, index, step).see_through()
 
 
 class _Invocation:
-    def __init__(self, module: ModuleType, step: Mapping[str, Any]) -> None:
-        self._module, self._step = module, step
+    def __init__(self, module: ModuleType, index: int, step: Mapping[str, Any]) -> None:
+        self._module, self._index, self._step = module, index, step
         self._has_outcome = False
 
     async def see_through(self) -> None:
@@ -80,10 +71,13 @@ class _Invocation:
             if inspect.iscoroutinefunction(function):
                 result = function(*args, **kwargs)
             else:
-                result = _outside_the_loop(function, args, kwargs)
+                # A plain function may start a loop of its own, as it could if a script had called it.
+                with outside_the_loop():
+                    result = function(*args, **kwargs)
             if inspect.isawaitable(result):
                 result = await result
-            self._conclude("returned", values.to_json(result))
+            self._conclude("returned", text := values.to_json(result))
+            replies.note(self._index, value=replies.parse(text))
         except (Exception, asyncio.CancelledError) as error:
             self._raised(error)
 
@@ -98,19 +92,6 @@ class _Invocation:
         if not self._has_outcome:
             self._has_outcome = True
             host.emit(kind, text, line=line)
-
-
-def _outside_the_loop(function: Any, args: list[Any], kwargs: dict[str, Any]) -> Any:
-    """A plain function may start a loop of its own, as it could if a script had called it."""
-    loop, task = running_loop(), asyncio.current_task()
-    assert task
-    asyncio._leave_task(loop, task)
-    asyncio._set_running_loop(None)
-    try:
-        return function(*args, **kwargs)
-    finally:
-        asyncio._set_running_loop(loop)
-        asyncio._enter_task(loop, task)
 
 
 async def _argument(value: Any, connections: AsyncExitStack) -> Any:

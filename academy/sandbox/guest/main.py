@@ -1,10 +1,13 @@
 """What the engine calls."""
 
+import contextvars
 import importlib
 import json
+import os
+from collections.abc import Mapping
 from typing import Any
 
-from . import bundles, faults, host, rehearsals, values, workspace
+from . import bundles, faults, host, network, rehearsals, replies, undo, values, workspace
 from .roles import ROLES
 
 connect = host.connect
@@ -33,20 +36,34 @@ def accept(job: str) -> None:
 
 def run_plan(index: int) -> str:
     """Returns the plan's ending."""
-    plan, role = _job["plans"][index], ROLES[_job["role"]]
-    file_name = role.file_name
     host.begin_plan(faults.current_line)
-    faults.begin_plan(f"{faults.APP}/{file_name}")
-    _baseline.restore()
-    workspace.set_entropy(plan.get("entropy"))
     ending = "finished"
     try:
-        workspace.lay_out({**_job["support"], **plan["files"], file_name: _job["source"]})
-        values.seed(plan["seed"])
-        ending = importlib.import_module(f"{__package__}.{role.player}").run(file_name, plan["steps"])
+        # In a context of its own, so that no context variable outlives it.
+        ending = contextvars.Context().run(_play, _job["plans"][index])
     except BaseException as error:
         faults.report(error, fatal=True)
+    network.end_plan()
+    undo.end_plan()
     host.flush()
     if host.stopped:
         return "output"
     return "memory" if faults.out_of_memory else ending
+
+
+def _play(plan: Mapping[str, Any]) -> str:
+    role = ROLES[_job["role"]]
+    files = {**_job["support"], **plan["files"], role.file_name: _job["source"]}
+    faults.begin_plan(f"{faults.APP}/{role.file_name}")
+    _baseline.restore()
+    os.environ.update(plan.get("environment", {}))
+    workspace.set_entropy(plan.get("entropy"))
+    workspace.lay_out(files)
+    undo.begin_plan(files.values())
+    network.begin_plan(files, plan.get("hosts", {}))
+    replies.begin_plan(plan.get("kept", {}))
+    if bundles.reads_spans(plan):
+        importlib.import_module(f"{__package__}.tracing").record_spans()
+    values.seed(plan["seed"])
+    module, _, function = role.player.partition(".")
+    return str(getattr(importlib.import_module(f"{__package__}.{module}"), function)(role.file_name, plan))

@@ -85,11 +85,26 @@ def test_text():
     assert "one" == "two"
 """
 _WEB = """
+import httpx2
 import jwt
 import mcp.client.oauth
 import starlette.middleware.cors
+from academy_issuer import Issuer
 
-jwt.decode(jwt.encode({"sub": "a"}, "k" * 32), "k" * 32, ["HS256"])
+issuer = Issuer()
+issuer.claims_of(issuer.token())
+"""
+_HTTP_CLIENT = """
+import anyio, httpx2
+from mcp import Client
+
+async def main():
+    httpx2.post("https://shop.test/mcp", data={"a": "b"})
+    for mode in ("auto", "legacy"):
+        async with Client("https://shop.test/mcp", mode=mode) as client:
+            await client.call_tool("share", {"name": "cake", "parts": 2})
+
+anyio.run(main)
 """
 _FASTAPI = """
 import fastapi.middleware.cors
@@ -160,7 +175,10 @@ JOBS = {
     "warm_up": [_job("server", _SERVER, _plan([_share(2), _share("NaN")], _meta=_META))],
     # One for each bundle.
     "pytest": [_job("tests", _TESTS, _plan([]))],
-    "web": [_job("script", _WEB, _plan([]))],
+    "web": [
+        _job("script", _WEB + _HTTP_CLIENT, _plan([]) | {"hosts": {"shop.test": "server.mcp"}}),
+        _job("http", _WHOLE_SERVER, _plan(_EVERY_REQUEST, _meta=_META), _plan([("initialize", _HELLO)])),
+    ],
     "fastapi": [_job("script", _FASTAPI, _plan([]))],
     "tracing": [_job("script", _TRACING, _plan([]))],
 }

@@ -5,8 +5,9 @@ import gc
 import importlib
 import json
 import logging
+import sys
 
-from . import bundles, faults, host, missing, standins, workspace
+from . import bundles, faults, host, missing, standins, undo, workspace
 from .loop import VirtualLoop
 
 # Modules that exercises often import. Any other is compiled again in every job.
@@ -21,17 +22,21 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 def prepare() -> None:
     bundles.install()
     workspace.install()
+    undo.install()
     standins.install()
     _use_virtual_loop()
     for name in _PRELOADED:
         importlib.import_module(name)
 
     # These import the SDK, which needs the stand-ins.
-    from . import nesting, serving, threads
+    from . import issuer, launching, model, nesting, network, serving, threads
 
     nesting.install()
     threads.install()
     serving.install()
+    network.install()
+    launching.install()
+    sys.modules.update(academy_issuer=issuer, academy_model=model)
     missing.install()
     logging.Formatter.formatException = faults.format_for_log  # type: ignore[method-assign,assignment]
     _rehearse()

@@ -93,8 +93,8 @@ class List(tuple[Any, ...]):
         return type(self)((member, *self))
 
 
-class NoNetworkTransport:
-    """An HTTP client can be made, opened and closed. Only sending is refused."""
+class Transport:
+    """What httpx2 sends its requests through. `network` supplies the sending, once httpx2 can be imported."""
 
     handle_request = handle_async_request = missing.refusal("network")
 
@@ -116,7 +116,7 @@ _MODULES: dict[str, dict[str, object]] = {
     "cryptography.hazmat.primitives.ciphers.aead": {"AESGCM": AESGCM},
     "cryptography.hazmat.primitives.hashes": {"SHA256": object},
     "cryptography.hazmat.primitives.kdf.hkdf": {"HKDF": HKDF},
-    "httpx2_jsfetch": dict.fromkeys(("AsyncJavascriptFetchTransport", "JavascriptFetchTransport"), NoNetworkTransport),
+    "httpx2_jsfetch": dict.fromkeys(("AsyncJavascriptFetchTransport", "JavascriptFetchTransport"), Transport),
     "rpds": {"HashTrieMap": HashTrieMap, "HashTrieSet": HashTrieSet, "List": List},
 }
 

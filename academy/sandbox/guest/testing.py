@@ -1,13 +1,16 @@
 """The tests role: run the learner's test file with pytest. Only this role imports this module."""
 
+import ast
 import json
 import os
 from collections.abc import Generator
+from typing import Any
 
 import anyio.pytest_plugin
 import pytest
+from _pytest.assertion import rewrite
 
-from . import faults, host
+from . import faults, host, undo
 
 _LONGEST_MESSAGE = 600
 _UNUSED_PLUGINS = (
@@ -86,7 +89,17 @@ def _message_of(error: BaseException) -> str:
     return faults.describe(error).removeprefix("AssertionError: ")
 
 
-def run(file_name: str, steps: object) -> str:
+def _rewrite_test_file(tree: ast.Module, source: bytes, *args: Any) -> None:
+    """pytest compiles a test file itself, so this is where its patches are made undoable."""
+    _rewrite_asserts(tree, source, *args)
+    if undo.may_patch(source.decode(errors="replace")):
+        undo.rewrite(tree)
+
+
+_rewrite_asserts, vars(rewrite)["rewrite_asserts"] = rewrite.rewrite_asserts, _rewrite_test_file
+
+
+def run(file_name: str, plan: object) -> str:
     status = pytest.main([*_OPTIONS, file_name], plugins=[anyio.pytest_plugin, _Reporter()])
     if status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR):
         host.emit("error", f"RuntimeError: pytest stopped with {pytest.ExitCode(status).name}", fatal=True)

@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from . import faults, host
+from . import faults, host, undo
 
 _DEEPEST = 40
 
@@ -46,7 +46,7 @@ def seed(values: Mapping[str, Any]) -> None:
                 current.clear()
                 current.extend(value)
             case _:
-                setattr(owner, attribute, value)
+                undo.set_attribute(owner, attribute, value)
 
 
 def probe(name: str) -> None:

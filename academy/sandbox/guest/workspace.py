@@ -1,5 +1,6 @@
 """Gives each plan fresh files, modules and interpreter settings."""
 
+import ast
 import asyncio
 import builtins
 import decimal
@@ -17,7 +18,7 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from . import faults, streams
+from . import faults, streams, undo
 from .faults import APP
 
 _SCRATCH_FOLDERS = (APP, "/tmp", "/home/pyodide")
@@ -28,7 +29,9 @@ _files: dict[str, str] = {}
 
 @lru_cache(maxsize=64)
 def _compile(path: str, source: str) -> CodeType:
-    return compile(source.removeprefix("\ufeff"), path, "exec", dont_inherit=True)
+    source = source.removeprefix("\ufeff")
+    program = undo.rewrite(ast.parse(source, path)) if undo.may_patch(source) else source
+    return compile(program, path, "exec", dont_inherit=True)
 
 
 class _Loader(SourceFileLoader):
@@ -51,7 +54,7 @@ class Baseline:
     def __init__(self) -> None:
         self._environment = dict(os.environ)
         self._builtins = dict(vars(builtins))
-        self._path = list(sys.path)
+        self._path, self._finders = list(sys.path), list(sys.meta_path)
         self._recursion_limit = sys.getrecursionlimit()
         self._masked_errors = faults.MaskedErrors()
 
@@ -60,7 +63,7 @@ class Baseline:
         sys.settrace(None)
         sys.setprofile(None)
         sys.setrecursionlimit(self._recursion_limit)
-        sys.path[:] = self._path
+        sys.path[:], sys.meta_path[:] = self._path, self._finders
         if os.environ != self._environment:
             os.environ.clear()
             os.environ.update(self._environment)
@@ -113,6 +116,10 @@ def lay_out(files: Mapping[str, str]) -> None:
         os.close(descriptor)
         _files[path] = text
     os.chdir(APP)
+
+
+def has_file(name: str) -> bool:
+    return f"{APP}/{name}" in _files
 
 
 def new_module(name: str, file_name: str) -> ModuleType:
