@@ -1,5 +1,6 @@
-"""The list of cohorts, a cohort's roster, and the preview of an import."""
+"""The list of cohorts, and a cohort's learners and invitations."""
 
+from dataclasses import replace
 from operator import attrgetter
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
@@ -11,7 +12,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from academy.accounts.cohorts import PlannedEntry, may_reset_password
+from academy.accounts.cohorts import may_reset_password
 from academy.accounts.models import Cohort, Enrolment, Invitation
 from academy.accounts.searching import Folded, by_name
 from academy.reports import cells
@@ -47,8 +48,14 @@ def roster_table(request: HttpRequest, cohort: Cohort) -> Table[Enrolment]:
         template = "classroom/cohorts/_learner_actions.html"
         return mark_safe(render_to_string(template, context, request))
 
+    learner, *exported = cells.learner_columns(attrgetter("user"))
+
+    def name(enrolment: Enrolment) -> SafeString:
+        return with_student_number(learner.html(enrolment) if learner.html else "", enrolment.student_number)
+
     columns: list[Column[Enrolment]] = [
-        *cells.learner_columns(attrgetter("user")),
+        replace(learner, html=name),
+        *exported,
         cells.last_seen_column(attrgetter("user")),
         Column(_("Way in"), lambda enrolment: enrolment.get_origin_display(), actions, heading=_actions_heading()),
         Column(_("Student number"), attrgetter("student_number"), on_screen=False),
@@ -62,7 +69,8 @@ def invitation_table(request: HttpRequest, cohort: Cohort) -> Table[Invitation]:
     """What the roster said of each invited learner. Nothing here comes from their account."""
 
     def name(invitation: Invitation) -> SafeString:
-        return cells.noted(invitation.name or invitation.email, invitation.name and invitation.email)
+        html = cells.noted(invitation.name or invitation.email, invitation.name and invitation.email)
+        return with_student_number(html, invitation.student_number)
 
     def withdraw(invitation: Invitation) -> SafeString:
         return mark_safe(render_to_string("classroom/cohorts/_withdraw.html", {"invitation": invitation}, request))
@@ -75,28 +83,9 @@ def invitation_table(request: HttpRequest, cohort: Cohort) -> Table[Invitation]:
     return Table("invitations", _("Invited"), columns, cohort.invitations.order_by(Folded("name"), "email"))
 
 
-def import_table(planned: list[PlannedEntry]) -> Table[PlannedEntry]:
-    outcomes = {
-        "create": (_("New account and link"), "success"),
-        "claim": (_("Never signed in: gets a new link"), "success"),
-        "invite": (_("Has an account: gets an invitation"), "info"),
-        "invited": (_("Already invited"), ""),
-        "enrolled": (_("Already in the cohort"), ""),
-        "staff": (_("Staff: left out"), "warning"),
-    }
-
-    def name(item: PlannedEntry) -> SafeString:
-        return cells.noted(item.entry.name or item.entry.email, item.entry.name and item.entry.email)
-
-    columns: list[Column[PlannedEntry]] = [
-        Column(_("Name"), attrgetter("entry.name"), name),
-        Column(_("Email"), attrgetter("entry.email"), on_screen=False),
-        Column(
-            _("What happens"), lambda item: outcomes[item.outcome][0], lambda item: cells.badge(*outcomes[item.outcome])
-        ),
-        number(_("Line"), attrgetter("entry.line")),
-    ]
-    return Table("import", _("Learners"), columns, planned)
+def with_student_number(name: str, student_number: str) -> SafeString:
+    """The number goes under the name, since a phone has no room for another column."""
+    return cells.noted(name, student_number and _("No. %(number)s") % {"number": student_number})
 
 
 def _actions_heading() -> SafeString:

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from academy.classroom.cohorts import importing, views
+from academy.classroom.cohorts import views
+from academy.classroom.rosters import views as rosters
 
 urlpatterns = [
     path("", views.cohort_list, name="cohorts"),
@@ -10,8 +11,8 @@ urlpatterns = [
     path("<int:cohort_id>/delete/", views.delete, name="cohort_delete"),
     path("<int:cohort_id>/assign/", views.assign, name="cohort_assign"),
     path("<int:cohort_id>/assignments/<int:assignment_id>/remove/", views.unassign, name="cohort_unassign"),
-    path("<int:cohort_id>/import/", importing.preview, name="cohort_import"),
-    path("<int:cohort_id>/import/confirm/", importing.confirm, name="cohort_import_confirm"),
+    path("<int:cohort_id>/import/", rosters.preview, name="cohort_import"),
+    path("<int:cohort_id>/import/confirm/", rosters.confirm, name="cohort_import_confirm"),
     path("<int:cohort_id>/links/", views.print_links, name="cohort_links"),
     path("<int:cohort_id>/learners/<int:user_id>/link/", views.reset_password, name="cohort_reset_password"),
     path("<int:cohort_id>/learners/<int:user_id>/remove/", views.remove, name="cohort_remove_learner"),

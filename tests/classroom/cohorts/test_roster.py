@@ -194,7 +194,7 @@ def test_a_second_press_of_reset_password_keeps_the_first_link(cohort, teacher, 
     ("limit", "said"),
     [
         ("academy.accounts.cohorts.MAX_LEARNERS_PER_COHORT", "holds at most 1 learners"),
-        ("academy.classroom.cohorts.importing._ROWS_PER_HOUR", "1 rows an hour"),
+        ("academy.classroom.rosters.views._ROWS_PER_HOUR", "1 rows an hour"),
     ],
 )
 def test_a_roster_past_a_limit_imports_nobody_and_stays_on_the_page(teacher, monkeypatch, limit, said):

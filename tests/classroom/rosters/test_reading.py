@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from academy.accounts.rosters import MAX_LEARNERS, parse_roster
-from academy.accounts.spreadsheets import UnreadableFileError, decode
+from academy.classroom.rosters.parsing import MAX_LEARNERS, parse_roster
+from academy.classroom.rosters.spreadsheets import UnreadableFileError, read_upload
 
 CLEAN = "name,email\nAna Núñez,ana@example.com\nJosé Peña,jose@example.com\n"
 PEOPLE = [("ana@example.com", "Ana Núñez"), ("jose@example.com", "José Peña")]
@@ -31,6 +31,17 @@ LAYOUTS = {
     "no header": CLEAN.partition("\n")[2],
     "unknown header": CLEAN.replace("name,email", "Quién,Contacto"),
     "from a mail program": "Ana Núñez <ana@example.com>\nJosé Peña <jose@example.com>",
+    "a To line": "Ana Núñez <ana@example.com>; José Peña <jose@example.com>",
+    "a To line with quotes": 'To: "Ana Núñez" <ana@example.com>, "José Peña" <jose@example.com>,',
+    "a wrapped To line": "Para: Ana Núñez <ana@example.com>, José\n Peña <jose@example.com>",
+    "To and Cc": "To: Ana Núñez <ana@example.com>\nCc: 'José Peña' <jose@example.com>",
+    "an address in the name": "Ana Núñez (ana@example.com) <ana@example.com>; José Peña [mailto:jose@example.com]",
+    "typed": "Ana Núñez ana@example.com\nJosé Peña  jose@example.com",
+    "typed in a list": "Group B\n1. Ana Núñez - ana@example.com\n2. jose@example.com (José Peña)",
+    "no header, with a number and a group": "s1,Ana Núñez,ana@example.com,A\ns2,José Peña,jose@example.com,B",
+    "one known heading": "Student,Contact\nAna Núñez,ana@example.com\nJosé Peña,jose@example.com",
+    "a title that is a known word": "Students\nana@example.com,Ana,Núñez\njose@example.com,José,Peña",
+    "a total": CLEAN + "Total: 2 students,\n",
 }
 
 
@@ -49,12 +60,42 @@ def test_every_layout_reads_like_a_clean_file(layout):
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"]
 )
 def test_every_encoding_reads_like_a_clean_file(encoding):
-    assert people_in(decode(CLEAN.encode(encoding))) == PEOPLE
+    assert people_in(read_upload(CLEAN.encode(encoding)).text) == PEOPLE
 
 
 def test_a_comma_in_a_name_is_not_a_delimiter():
     assert people_in("Nombre;Correo\nNúñez, Ana;ana@example.com") == [("ana@example.com", "Núñez, Ana")]
     assert people_in("Núñez, Ana;ana@example.com") == [("ana@example.com", "Núñez, Ana")]
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        ("a@example.org, b@example.org", [("a@example.org", ""), ("b@example.org", "")]),
+        ("a@example.org; b@example.org;\nc@example.org", [(f"{each}@example.org", "") for each in "abc"]),
+        ("Uno, A <a@example.org>; Dos, B <b@example.org>", [("a@example.org", "Uno, A"), ("b@example.org", "Dos, B")]),
+        ('"a@example.org" <a@example.org>, B <b@example.org>', [("a@example.org", ""), ("b@example.org", "B")]),
+        ("Pat O'Neil o'neil@example.org", [("o'neil@example.org", "Pat O'Neil")]),
+    ],
+)
+def test_addresses_copied_from_a_mail_keep_their_own_names(text, people):
+    assert people_in(text) == people
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("A <a@example.org>; Beto; C <c@example.org>", "“Beto” has no email address"),
+        ("A <a@example.org>; B <b@example>", "“b@example” is not an email address"),
+        ("Ana,ana lopez@example.org\nBeto,b@example.org", "is not an email address"),
+        ("Ana a@example.org\nBeto Dos", "“Beto Dos” is not an email address"),
+        ("Ana,a@example.org,mum@example.org", "more than one address"),
+        ("Last Name,First Name,Email\nUno,Alumna,\nDos,Alumno,b@example.org", "has no email address"),
+    ],
+)
+def test_nobody_is_dropped_or_misread_in_silence(text, cause):
+    (error,) = parse_roster(text).errors
+    assert cause in error.message
 
 
 def test_a_repeat_names_both_lines():
@@ -103,7 +144,7 @@ def test_a_roster_that_cannot_be_imported_says_why(text, cause):
 )
 def test_a_file_that_is_not_text_says_so(data, cause):
     with pytest.raises(UnreadableFileError, match=cause):
-        decode(data)
+        read_upload(data)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

@@ -1,62 +1,32 @@
 """Importing a roster into a cohort: the preview, and the import itself."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST
 
-from academy.accounts import cohorts, spreadsheets
+from academy.accounts import cohorts
 from academy.accounts.models import Cohort
 from academy.accounts.roles import current_user, role_required
-from academy.accounts.rosters import parse_roster
 from academy.accounts.submissions import once, stores_nothing
-from academy.classroom.cohorts.tables import import_table
+from academy.classroom.cohorts.tables import with_student_number
 from academy.classroom.cohorts.views import cohort_or_404
+from academy.classroom.rosters.columns import sheet_in
+from academy.classroom.rosters.forms import ColumnsForm, RosterForm
+from academy.reports import cells
 from academy.reports.exports import page_or_export
+from academy.reports.tables import Column, Table, number
 from academy.site import ratelimit
 
-_MAX_ROSTER_KB = 500
 _ROWS_PER_HOUR = 20_000
-
-
-class RosterForm(forms.Form):
-    file = forms.FileField(
-        label=gettext_lazy("A CSV or text file"),
-        required=False,
-        allow_empty_file=True,
-        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,text/*"}),
-    )
-    text = forms.CharField(
-        label=gettext_lazy("Or paste the rows"),
-        required=False,
-        # Blank lines at the top count towards the line that an error names.
-        strip=False,
-        max_length=_MAX_ROSTER_KB * 1000,
-        widget=forms.Textarea(attrs={"rows": 8, "spellcheck": "false", "wrap": "off"}),
-    )
-
-    def clean_file(self) -> str | None:
-        upload = self.cleaned_data["file"]
-        if upload is None:
-            return None
-        if upload.size > _MAX_ROSTER_KB * 1000:
-            message = _("This file is over %(size)s KB. Keep only the name and email columns, or split it.")
-            raise forms.ValidationError(message, params={"size": _MAX_ROSTER_KB})
-        try:
-            return spreadsheets.decode(upload.read())
-        except spreadsheets.UnreadableFileError as error:
-            raise forms.ValidationError(str(error)) from error
-
-    @property
-    def roster_text(self) -> str:
-        uploaded: str | None = self.cleaned_data["file"]
-        return self.cleaned_data["text"] if uploaded is None else uploaded
+_TEMPLATE = "classroom/rosters/import.html"
 
 
 @role_required("instructor")
@@ -73,7 +43,7 @@ def preview(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
 def confirm(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
     cohort = cohort_or_404(request, cohort_id)
     form = RosterForm(request.POST)
-    if not form.is_valid() or (roster := parse_roster(form.roster_text)).errors:
+    if not form.is_valid() or (roster := _columns_form(request, form).roster()).errors:
         return _render_preview(request, cohort, form)
     try:
         return _import(request, cohort, roster.entries)
@@ -106,11 +76,49 @@ def _import(request: HttpRequest, cohort: Cohort, entries: Sequence[cohorts.Entr
     return redirect("cohort_links" if has_links else "cohort", cohort.pk)
 
 
+def _columns_form(request: HttpRequest, form: RosterForm) -> ColumnsForm:
+    return ColumnsForm(request.POST, sheet_in(form.upload.text))
+
+
 def _render_preview(request: HttpRequest, cohort: Cohort, form: RosterForm) -> HttpResponseBase:
     if not form.is_valid():
-        return render(request, "classroom/cohorts/import.html", {"cohort": cohort, "form": form})
-    roster = parse_roster(form.roster_text)
-    tables = [] if roster.errors else [import_table(cohorts.plan_import(cohort, roster.entries, now=timezone.now()))]
-    # The file's text, so that a bad row can be mended on the page.
-    context = {"cohort": cohort, "roster": roster, "form": RosterForm(initial={"text": form.roster_text})}
-    return page_or_export(request, "classroom/cohorts/import.html", context, *tables)
+        return render(request, _TEMPLATE, {"cohort": cohort, "form": form})
+    columns = _columns_form(request, form)
+    roster = columns.roster()
+    planned = [] if roster.errors else cohorts.plan_import(cohort, roster.entries, now=timezone.now())
+    context = {
+        "cohort": cohort,
+        "roster": roster,
+        "columns": columns,
+        "chosen_sheet": form.upload.chosen_sheet,
+        # The file's text, so that a bad row can be mended on the page.
+        "form": RosterForm(initial={"text": form.upload.text}),
+    }
+    return page_or_export(request, _TEMPLATE, context, *([_preview_table(planned)] if planned else []))
+
+
+def _preview_table(planned: list[cohorts.PlannedEntry]) -> Table[cohorts.PlannedEntry]:
+    outcomes = {
+        "create": (_("New account and link"), "success"),
+        "claim": (_("Never signed in: gets a new link"), "success"),
+        "invite": (_("Has an account: gets an invitation"), "info"),
+        "invited": (_("Already invited"), ""),
+        "enrolled": (_("Already in the cohort"), ""),
+        "staff": (_("Staff: left out"), "warning"),
+    }
+
+    def name(item: cohorts.PlannedEntry) -> SafeString:
+        html = cells.noted(item.entry.name or item.entry.email, item.entry.name and item.entry.email)
+        return with_student_number(html, item.entry.student_number)
+
+    columns: list[Column[cohorts.PlannedEntry]] = [
+        Column(_("Name"), attrgetter("entry.name"), name),
+        Column(_("Email"), attrgetter("entry.email"), on_screen=False),
+        Column(
+            _("What happens"), lambda item: outcomes[item.outcome][0], lambda item: cells.badge(*outcomes[item.outcome])
+        ),
+        number(_("Line"), attrgetter("entry.line")),
+    ]
+    if any(item.entry.student_number for item in planned):
+        columns.append(Column(_("Student number"), attrgetter("entry.student_number"), on_screen=False))
+    return Table("import", _("Learners"), columns, planned)
