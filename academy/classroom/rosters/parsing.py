@@ -98,7 +98,7 @@ def _is_added_by_an_export(row: Row, columns: Columns, *, above_learners: bool) 
     if address or number:
         return not number and _TEST_LOGIN.fullmatch(address) is not None
     if not (name or surname):
-        return columns.name is not None and not row.cells[0]
+        return columns.name is not None and (above_learners or not row.cells[0])
     # Google Classroom puts a label in the first of its two name columns, and figures under the assignments.
     is_half_a_name = None not in (columns.name, columns.surname) and not (name and surname)
     return above_learners and is_half_a_name and sum(map(bool, row.cells)) > 1

@@ -37,6 +37,12 @@ EXPORTS = {
         "s1",
         [2, 4],
     ),
+    "Canvas with its columns moved": (
+        "Quiz (1),SIS Login ID,Student\nManual Posting,,\n10,,Points Possible\n9,a1@example.org,Alumna Uno",
+        "Alumna Uno",
+        "",
+        [2, 3],
+    ),
     "Google Classroom": (
         "Last Name,First Name,Email Address,Task 1\nDate,,,1 Oct 2026\nPoints,,,100\nClass average,,,80\n"
         "Uno,Alumna,a1@example.org,90",
