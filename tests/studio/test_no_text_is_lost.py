@@ -37,7 +37,7 @@ def write_lessons(root):
             (root / folder / name).write_text(f"---\nid: {lesson_id}\ntitle: A bird\n---\n\n{body}")
 
 
-def add_a_reply(folders, runner):
+def add_a_reply(folders, runner, home):
     """Stands in for the sandbox."""
     pages = sorted(folders[0].glob("*.md"))
     for page in pages:

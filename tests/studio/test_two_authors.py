@@ -83,7 +83,7 @@ def test_combining_marks_only_the_lines_that_clash(ana, bo):
 
 
 def test_write_replies_leaves_an_editor_that_is_in_conflict_alone(ana, bo, monkeypatch):
-    def update_replies(folders, runner):
+    def update_replies(folders, runner, home):
         page = folders[0] / "en.md"
         page.write_text(page.read_text() + "\nA reply.\n")
         return [page]
