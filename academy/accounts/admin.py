@@ -1,18 +1,25 @@
 """The raw records. Everyday work has its own pages under reports/."""
 
+from typing import Any
+
 from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.db import transaction
 from django.db.models import QuerySet
-from django.forms import ModelForm
+from django.forms import ModelForm, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from academy.accounts.deletion import delete_users
-from academy.accounts.middleware import hide_guest
-from academy.accounts.models import Assignment, Cohort, Enrolment, Membership, User
+from academy.accounts.grants import LastAdminError, keep_an_admin
+from academy.accounts.guests import hide_guest
+from academy.accounts.models import Assignment, Cohort, Enrolment, Invitation, Membership, User
 from academy.accounts.searching import by_name
+from academy.accounts.submissions import once
+from academy.site.forms import EditForm
 
 
 def _sign_in(request: HttpRequest) -> HttpResponse:
@@ -30,15 +37,41 @@ admin.site.login = _sign_in  # type: ignore[assignment, method-assign]
 admin.site.site_header = admin.site.site_title = "MCP Academy"
 
 
+class _RecordForm(EditForm, ModelForm):  # type: ignore[type-arg]
+    pass
+
+
+@method_decorator(once, name="changeform_view")
+@method_decorator(once, name="delete_view")
+class _RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Keeps the rule for forms: see docs/forms.md."""
+
+    form = _RecordForm
+
+
+class _UserForm(_RecordForm):
+    def clean_is_active(self) -> bool:
+        is_active: bool = self.cleaned_data["is_active"]
+        if not is_active:
+            try:
+                keep_an_admin([self.instance.pk])
+            except LastAdminError as error:
+                raise ValidationError(str(error)) from None
+        return is_active
+
+
 @admin.register(User)
-class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class UserAdmin(_RecordAdmin):
+    form = _UserForm
     list_display = ["__str__", "sorted_name", "is_guest", "is_superuser", "is_author", "is_instructor", "last_seen"]
     list_filter = ["is_guest", "is_superuser", "is_author", "is_instructor", "is_simulated", "is_active"]
     search_fields = ["email__folded", "display_name__folded"]
     ordering = ["-pk"]
     exclude = ["password", "groups", "user_permissions"]
     # Roles go through grant_role, which shuts out whoever registered the address first.
-    readonly_fields = ["is_superuser", "is_staff", "is_author", "is_instructor", "is_guest", "was_guest", "last_login"]
+    readonly_fields = ["is_superuser", "is_staff", "is_author", "is_instructor", "is_guest", "was_guest"]
+    # These change by themselves while the form is open.
+    readonly_fields += ["last_login", "last_seen", "signed_up_at"]
 
     @admin.display(description=_("name"), ordering=by_name())
     def sorted_name(self, user: User) -> str:
@@ -46,6 +79,12 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django asks this before it confirms a deletion, of one user or of many, and again before it deletes."""
+        with transaction.atomic():
+            keep_an_admin([user.pk for user in objs])
+        return super().get_deleted_objects(objs, request)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         delete_users(queryset)
@@ -58,28 +97,40 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 @admin.register(Cohort)
-class CohortAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class CohortAdmin(_RecordAdmin):
     list_display = ["name", "is_open", "lives_enabled", "created_at"]
     search_fields = ["name__folded"]
-    raw_id_fields = ["instructors"]
+    autocomplete_fields = ["instructors"]
     readonly_fields = ["join_code"]
 
 
 @admin.register(Enrolment)
-class EnrolmentAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class EnrolmentAdmin(_RecordAdmin):
     list_display = ["user", "cohort", "origin", "joined_at"]
     search_fields = ["user__email", "user__display_name__folded", "cohort__name__folded"]
     raw_id_fields = ["user", "cohort"]
 
 
+@admin.register(Invitation)
+class InvitationAdmin(_RecordAdmin):
+    list_display = ["email", "cohort", "created_at"]
+    search_fields = ["email", "cohort__name__folded"]
+    raw_id_fields = ["user", "cohort"]
+
+
 @admin.register(Assignment)
-class AssignmentAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class AssignmentAdmin(_RecordAdmin):
     list_display = ["course_id", "cohort", "due_on"]
     raw_id_fields = ["cohort"]
 
 
 @admin.register(Membership)
-class MembershipAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class MembershipAdmin(_RecordAdmin):
     list_display = ["__str__", "granted_at"]
     list_select_related = ["user", "cohort"]
     raw_id_fields = ["user", "cohort"]
+
+    def save_model(self, request: HttpRequest, obj: Membership, form: ModelForm, change: bool) -> None:  # type: ignore[type-arg]
+        super().save_model(request, obj, form, change)
+        if obj.cohort and obj.cohort.is_open:
+            messages.warning(request, _("This cohort is open to joining, so anyone with its code can become a member."))

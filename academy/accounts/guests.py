@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY, logout
 from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 from django.middleware.csrf import rotate_token
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -17,6 +18,8 @@ from academy.accounts.models import User
 from academy.accounts.time_zones import browser_time_zone
 from academy.site import ratelimit
 
+WAITING_COOKIE = "waiting_guest"
+_HIDDEN = "_hidden_guest"
 _FIRST_WRITES_OVERLAP = timedelta(minutes=2)
 
 
@@ -32,7 +35,8 @@ def ensure_learner(request: HttpRequest) -> User:
     if request.user.is_authenticated:
         adopt_browser_time_zone(request, request.user)
         return request.user
-    if not ratelimit.allow(f"guests:{client_address(request)}", limit=settings.GUESTS_PER_HOUR, per_seconds=3600):
+    allowance, rate = f"guests:{client_address(request)}", settings.GUESTS_PER_HOUR
+    if not ratelimit.allow(allowance, limit=rate, per_seconds=3600, burst=min(rate, settings.GUESTS_AT_ONCE)):
         raise TooManyGuestsError
     guest = _guest_for_browser(request)
     adopt_browser_time_zone(request, guest)
@@ -58,9 +62,42 @@ def adopt_browser_time_zone(request: HttpRequest, user: User) -> None:
         user.save(update_fields=["time_zone", "time_zone_known"])
 
 
+def hidden_guest(request: HttpRequest) -> User | None:
+    """The guest behind a request that `hide_guest` has made anonymous."""
+    return getattr(request, _HIDDEN, None)
+
+
+def hide_guest(request: HttpRequest) -> None:
+    """Show a guest to allauth as a stranger, since it turns authenticated users away from sign-in and sign-up."""
+    if request.user.is_authenticated and request.user.is_guest:
+        setattr(request, _HIDDEN, User.objects.filter(pk=request.user.pk).first())
+        request.user = AnonymousUser()
+
+
+def keep_waiting(response: HttpResponseBase, guest: User) -> None:
+    """Remember the guest while an account is signed in here, until someone claims or discards their work.
+
+    A cookie of its own names them. The account's session would not do: it may end as soon as the browser is closed.
+    """
+    response.set_signed_cookie(
+        WAITING_COOKIE,
+        guest.storage_key,
+        max_age=timedelta(days=settings.GUEST_IDLE_DAYS),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+def waiting_guest(request: HttpRequest) -> User | None:
+    key = request.get_signed_cookie(WAITING_COOKIE, None, max_age=timedelta(days=settings.GUEST_IDLE_DAYS))
+    return User.objects.filter(storage_key=key, is_guest=True).first() if key else None
+
+
 def forget(request: HttpRequest, user: User) -> None:
     """Delete the current user with all their work, and leave the browser as a stranger's."""
-    user.delete()
+    # Not a guest who has signed up in another tab in the meantime.
+    delete_users(User.objects.filter(pk=user.pk, is_guest=user.is_guest))
     logout(request)
     # The next guest's storage key derives from this token, and must not find the last one's drafts.
     rotate_token(request)

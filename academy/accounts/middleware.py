@@ -1,37 +1,33 @@
 """What every page needs to know about its visitor, at no cost to those who have no session."""
 
+import logging
+import math
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.models import AnonymousUser
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import ngettext
 from django_htmx.http import trigger_client_event
+from requests import RequestException
 
-from academy.accounts.guests import TooManyGuestsError, start_session
+from academy.accounts.adapters import note_remember_choice
+from academy.accounts.guests import WAITING_COOKIE, TooManyGuestsError, hide_guest, start_session, waiting_guest
 from academy.accounts.models import User
 from academy.accounts.submissions import person_key
-from academy.accounts.waiting import WAITING_COOKIE, waiting_guest
 from academy.site.http import refusal
 
+logger = logging.getLogger(__name__)
+
+# allauth lets these through when a provider cannot be reached, or its JSON is not of the shape that it expects.
+_PROVIDER_FAULTS = (RequestException, KeyError, AttributeError, TypeError)
 _LAST_SEEN_PRECISION = timedelta(hours=1)
-_GUEST = "_hidden_guest"
-
-
-def hidden_guest(request: HttpRequest) -> User | None:
-    """The guest behind a request that `hide_guest` has made anonymous."""
-    return getattr(request, _GUEST, None)
-
-
-def hide_guest(request: HttpRequest) -> None:
-    """Show a guest to allauth as a stranger, since it turns authenticated users away from sign-in and sign-up."""
-    if request.user.is_authenticated and request.user.is_guest:
-        setattr(request, _GUEST, User.objects.filter(pk=request.user.pk).first())
-        request.user = AnonymousUser()
 
 
 class LearnerMiddleware:
@@ -70,20 +66,45 @@ class LearnerMiddleware:
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, TooManyGuestsError):
             return None
-        message = _("Too many guests have started from your network. Sign in, or try again in an hour.")
+        seconds = math.ceil(3600 / max(settings.GUESTS_PER_HOUR, 1))
+        message = ngettext(
+            "Too many guests have started from your network. Sign in, or try again in a minute.",
+            "Too many guests have started from your network. Sign in, or try again in %(minutes)s minutes.",
+            minutes := math.ceil(seconds / 60),
+        ) % {"minutes": minutes}
         if request.get_preferred_type(["text/plain", "text/html"]) != "text/html":
             response = refusal(message, status=429)
         else:
             response = render(request, "account/too_many_guests.html", {"message": message}, status=429)
-        response["Retry-After"] = "3600"
+        response["Retry-After"] = seconds
         return response
+
+
+class ProviderMiddleware(MiddlewareMixin):
+    """Wraps the views of GitHub and OpenID Connect, which allauth routes by itself."""
+
+    def process_view(self, request: HttpRequest, view: Callable[..., Any], *_arguments: Any) -> None:
+        if request.method == "POST" and _is_provider_view(view):
+            note_remember_choice(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        match = request.resolver_match
+        if not (match and _is_provider_view(match.func) and isinstance(exception, _PROVIDER_FAULTS)):
+            return None
+        logger.error("The sign-in provider did not answer as it should", exc_info=exception)
+        return render(request, "socialaccount/unavailable.html", status=503)
+
+
+def _is_provider_view(view: Callable[..., Any]) -> bool:
+    return view.__module__.startswith("allauth.socialaccount.providers.")
 
 
 def _end_wait(request: HttpRequest) -> bool:
     """Give the browser back to its waiting guest if no account is signed in, and say whether nobody waits now."""
     guest = waiting_guest(request)
     if guest and not request.user.is_authenticated:
-        start_session(request, guest)
+        with suppress(DatabaseError):  # While the disk is full they read as a stranger, and go on waiting.
+            start_session(request, guest)
     return guest is None or guest == request.user
 
 
@@ -91,6 +112,7 @@ def _note_visit(request: HttpRequest, user: User) -> None:
     now = timezone.now()
     new_day = timezone.localdate(now, user.zone) > timezone.localdate(user.last_seen, user.zone)
     if new_day or now - user.last_seen >= _LAST_SEEN_PRECISION:
-        User.objects.filter(pk=user.pk).update(last_seen=now)
-        # Renews the cookie, which is a guest's only key to their work.
-        request.session.modified = True
+        with suppress(DatabaseError):  # Reading goes on while the disk is full.
+            User.objects.filter(pk=user.pk).update(last_seen=now)
+            # Renews the cookie, which is a guest's only key to their work.
+            request.session.modified = True

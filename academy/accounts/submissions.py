@@ -59,7 +59,7 @@ def stores_nothing(view: _View) -> _View:
     return _marked(view, PostRule("It stores nothing.", if_stale=None, stores=False))
 
 
-def idempotent(how: str, *, if_stale: _AnyView = refuse_stale) -> Callable[[_View], _View]:
+def idempotent(how: str, *, if_stale: _AnyView | None = refuse_stale) -> Callable[[_View], _View]:
     """Mark a view whose action recognises a repeat by itself, and answers it truly. `how` says by what."""
     return lambda view: _marked(view, PostRule(how, if_stale))
 
@@ -129,7 +129,11 @@ def _receipt_key(request: HttpRequest) -> str:
 
 def _pending_messages(request: HttpRequest) -> list[list[Any]]:
     storage: Any = messages.get_messages(request)
-    pending = [[message.level, str(message)] for message in storage]
+    pending = []
+    for message in storage:
+        # Django translates a lazy message as it stores it, but not one that has been read.
+        message.message = str(message.message)
+        pending.append([message.level, message.message])
     # Reading them would otherwise count as showing them.
     storage.used = False
     return pending

@@ -34,6 +34,7 @@ _NAMES = {
         account_login account_logout account_signup account_inactive account_link account_start_fresh
         account_reset_password account_reset_password_done account_reset_password_from_key
         account_reset_password_from_key_done account_confirm_email account_email_verification_sent
+        account_storage_keys
         account_confirm_login_code socialaccount_login_cancelled socialaccount_login_error socialaccount_signup
     """,
     "guests and accounts": "account_settings account_export",

@@ -1,16 +1,21 @@
 """Steps that the tests of accounts and cohorts share."""
 
+import runpy
 from copy import deepcopy
 
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth import get_user
 from django.test import Client
 from django.utils import timezone
 
+from academy.accounts.links import issue_link, path_of
 from academy.accounts.models import Cohort, User
 from academy.content.library import current_library
 from academy.progress.drafts import save_draft
 from academy.progress.rewards import complete, reward
 from academy.progress.standing import standing_of
+from academy.site.settings import accounts
 from tests.access.forms import forms_in
 
 PASSWORD = "correct-horse-battery"
@@ -69,3 +74,19 @@ def without_reply(client, path, fields):
     cookies = deepcopy(client.cookies)
     client.post(path, fields)
     client.cookies = cookies
+
+
+def link_for(user):
+    return path_of(issue_link(user, now=timezone.now()))
+
+
+def reset_page(client, user):
+    """Open the link that a reset mail would hold, and give the address of the form that it leads to."""
+    key = f"{user_pk_to_url_str(user)}-{default_token_generator.make_token(user)}"
+    return client.get(f"/en/accounts/password/reset/key/{key}/").url
+
+
+def settings_with(monkeypatch, **variables):
+    for name, value in variables.items():
+        monkeypatch.setenv(f"ACADEMY_{name}", value)
+    return runpy.run_path(accounts.__file__)

@@ -94,7 +94,7 @@ def test_a_refused_guest_is_told_what_to_do(first_write, accept, content_type):
     response = LearnerMiddleware(None).process_exception(first_write(HTTP_ACCEPT=accept), TooManyGuestsError())
     assert response.status_code == 429
     assert response["Content-Type"].startswith(content_type)
-    assert "Sign in, or try again in an hour" in response.text
+    assert "Sign in, or try again in a minute" in response.text
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from academy.accounts.export import export_account
-from academy.accounts.models import User
+from academy.accounts.models import MergedGuest, User
 from academy.progress.export import export_progress
 from academy.progress.merge import merge_progress
 from academy.tutor.export import export_conversations
@@ -23,6 +23,15 @@ def merge_guest(guest: User, account: User) -> None:
     merge_progress(guest, account)
     merge_conversations(guest, account)
     User.objects.filter(pk=guest.pk).delete()
+    MergedGuest.objects.update_or_create(storage_key=guest.storage_key, defaults={"account": account})
+
+
+def unowned_keys(storage_keys: list[str]) -> list[str]:
+    """Those of the keys whose person has been deleted. A guest who was merged lives on in the account."""
+    keys = {key for key in storage_keys if key.isalnum()}
+    for model in (User, MergedGuest):
+        keys -= set(model.objects.filter(storage_key__in=keys).values_list("storage_key", flat=True))
+    return sorted(keys)
 
 
 def export_everything(user: User, *, now: datetime) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from academy.accounts.models import User
 from academy.accounts.time_zones import time_zone_names
 from academy.progress.rewards import apply_settings
 from academy.site import ratelimit
+from academy.site.forms import EditForm
 
 _GOALS = {10: _("Light: 10 XP"), 20: _("Steady: 20 XP"), 30: _("Serious: 30 XP"), 50: _("Intense: 50 XP")}
 
@@ -17,7 +18,7 @@ def _zones() -> list[tuple[str, str]]:
     return [(name, name.replace("_", " ")) for name in sorted(time_zone_names())]
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(EditForm, forms.Form):
     display_name = forms.CharField(
         label=_("Name"), max_length=150, required=False, widget=forms.TextInput(attrs={"autocomplete": "name"})
     )

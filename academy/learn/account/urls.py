@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from academy.learn.account import sign_in, views
 
@@ -9,9 +9,21 @@ urlpatterns = [
     path("accounts/merge/", views.merge, name="account_merge"),
     path("accounts/start-fresh/", views.start_fresh, name="account_start_fresh"),
     path("accounts/link/<str:code>/", sign_in.use_link, name="account_link"),
-    # These two stand in front of allauth's own, which need a mail server.
+    path("accounts/storage-keys/", views.storage_keys, name="account_storage_keys"),
+    # These stand in front of allauth's own.
+    path("accounts/login/", sign_in.sign_in, name="account_login"),
+    path("accounts/signup/", sign_in.sign_up, name="account_signup"),
+    path("accounts/logout/", sign_in.sign_out, name="account_logout"),
+    path("accounts/password/change/", sign_in.change_password, name="account_change_password"),
+    path("accounts/password/set/", sign_in.set_password, name="account_set_password"),
     path("accounts/password/reset/", sign_in.reset_password, name="account_reset_password"),
-    path("accounts/email/", views.change_email, name="account_email"),
+    re_path(
+        r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+        sign_in.reset_password_from_key,
+        name="account_reset_password_from_key",
+    ),
+    path("accounts/email/", sign_in.change_email, name="account_email"),
+    re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", sign_in.confirm_email, name="account_confirm_email"),
     path("accounts/", include("allauth.account.urls")),
     path("accounts/providers/", include("allauth.socialaccount.urls")),
 ]

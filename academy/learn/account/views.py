@@ -1,10 +1,10 @@
 """A learner's settings and data: editing, exporting, merging a guest's into an account, and deleting."""
 
-from allauth.account import views as allauth_views
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import rotate_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -14,19 +14,24 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from academy.accounts import guests
+from academy.accounts.deletion import delete_users
 from academy.accounts.grants import is_last_admin
-from academy.accounts.models import User
-from academy.accounts.roles import account_required, current_user
-from academy.accounts.waiting import waiting_guest
-from academy.learn.account.actions import export_everything, merge_guest
+from academy.accounts.guests import waiting_guest
+from academy.accounts.models import MergedGuest, User
+from academy.accounts.roles import account_required, current_user, has_account
+from academy.accounts.submissions import idempotent, person_key, refuse_stale
+from academy.learn.account.actions import export_everything, merge_guest, unowned_keys
 from academy.learn.account.forms import DeleteAccountForm, SettingsForm
 from academy.progress.standing import completed_lesson_ids, standing_of
 from academy.site import ratelimit
+
+_MAX_KEYS = 100
 
 
 @never_cache
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
+@idempotent("It sets values, through an EditForm.")
 def edit_settings(request: HttpRequest) -> HttpResponse:
     user = current_user(request)
     form = SettingsForm(user, request.POST if request.method == "POST" else None)
@@ -43,15 +48,6 @@ def edit_settings(request: HttpRequest) -> HttpResponse:
     return render(request, "learn/account/settings.html", context)
 
 
-@account_required
-def change_email(request: HttpRequest) -> HttpResponse:
-    if not settings.EMAIL_HOST:
-        messages.info(request, _("This site sends no mail, so only an admin can change your email."))
-        return redirect("account_settings")
-    response: HttpResponse = allauth_views.email(request)
-    return response
-
-
 @never_cache
 @login_required
 @require_safe
@@ -66,9 +62,22 @@ def export_data(request: HttpRequest) -> HttpResponse:
     )
 
 
+def _deleted_already(request: HttpRequest) -> HttpResponse:
+    """Answer a form that deletes the person whom it names, when they are no longer the visitor."""
+    if has_account(request.user) or not unowned_keys([request.POST.get("learner", "")]):
+        refuse_stale(request)
+    if not request.user.is_authenticated:
+        # The first reply, which did this, may have been lost.
+        rotate_token(request)
+    if not messages.get_messages(request):
+        messages.success(request, _("The progress that you asked to delete has been deleted."))
+    return redirect(_next_url(request))
+
+
 @never_cache
 @account_required
 @require_http_methods(["GET", "HEAD", "POST"])
+@idempotent("Whoever is deleted already is told so.", if_stale=_deleted_already)
 def delete_account(request: HttpRequest) -> HttpResponse:
     user = current_user(request)
     form = DeleteAccountForm(user, request.POST if request.method == "POST" else None)
@@ -83,21 +92,35 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 @never_cache
 @account_required
 @require_http_methods(["GET", "HEAD", "POST"])
+@idempotent("The form names its guest, and the reply says what has become of them.")
 def merge(request: HttpRequest) -> HttpResponse:
-    guest = waiting_guest(request)
-    choice = request.POST.get("choice")
+    account, guest, choice = current_user(request), waiting_guest(request), request.POST.get("choice")
+    key = request.POST.get("guest", guest.storage_key if guest else "")
+    if guest and (key != guest.storage_key or choice not in ("merge", "discard")):
+        template = "merge_discard" if request.GET.get("choice") == "discard" else "merge"
+        context = {"guest": guest, "work": _work_of(guest), "next": _next_url(request)}
+        return render(request, f"learn/account/{template}.html", context)
     if guest and choice == "merge":
-        merge_guest(guest, current_user(request))
-        messages.success(request, _("The guest’s progress is now part of your account."))
-    elif guest and choice == "discard":
-        guest.delete()
+        merge_guest(guest, account)
     elif guest:
-        return render(request, "learn/account/merge.html", {"work": _work_of(guest), "next": _next_url(request)})
+        delete_users(User.objects.filter(pk=guest.pk, is_guest=True))
+    if key:
+        _say_what_became_of(request, key, account)
     return redirect(_next_url(request))
+
+
+def _say_what_became_of(request: HttpRequest, guest_key: str, account: User) -> None:
+    if unowned_keys([guest_key]):
+        messages.success(request, _("The guest’s progress has been deleted."))
+    elif guest_key.isalnum() and account.merged_guests.filter(storage_key=guest_key).exists():
+        messages.success(request, _("The guest’s progress is now part of your account."))
+    else:
+        messages.info(request, _("That guest’s progress is no longer in this browser. Nothing was changed."))
 
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
+@idempotent("Whoever is deleted already is told so.", if_stale=_deleted_already)
 def start_fresh(request: HttpRequest) -> HttpResponse:
     guest = request.user
     if not (guest.is_authenticated and guest.is_guest):
@@ -107,6 +130,20 @@ def start_fresh(request: HttpRequest) -> HttpResponse:
     guests.forget(request, guest)
     messages.success(request, _("The guest’s progress has been deleted. You are starting fresh."))
     return redirect(_next_url(request))
+
+
+@never_cache
+@require_safe
+def storage_keys(request: HttpRequest) -> HttpResponse:
+    """Tell a browser what to do with the unsent text that it holds under each `key`.
+
+    Text under a `merged` key is the `owner`'s, and text under a key that is `gone` belongs to nobody.
+    """
+    keys = [key for key in request.GET.getlist("key")[:_MAX_KEYS] if key.isalnum()]
+    merged = MergedGuest.objects.filter(account__storage_key=person_key(request), storage_key__in=keys)
+    return JsonResponse(
+        {"owner": person_key(request), "merged": [guest.storage_key for guest in merged], "gone": unowned_keys(keys)}
+    )
 
 
 def _work_of(guest: User) -> dict[str, int]:

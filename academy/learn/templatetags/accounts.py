@@ -10,9 +10,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from academy.accounts.middleware import hidden_guest
+from academy.accounts.guests import hidden_guest, waiting_guest
 from academy.accounts.submissions import person_key
-from academy.accounts.waiting import waiting_guest
 
 register = template.Library()
 
@@ -52,3 +51,9 @@ def has_waiting_guest(request: HttpRequest) -> bool:
 @register.simple_tag
 def guest_idle_days() -> int:
     return settings.GUEST_IDLE_DAYS
+
+
+@register.filter
+def hidden_guest_key(request: HttpRequest) -> str:
+    guest = hidden_guest(request)
+    return guest.storage_key if guest else ""

@@ -1,5 +1,6 @@
 """Users, guests, sign-in providers and mail: see docs/accounts.md."""
 
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -18,14 +19,20 @@ LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "home"
 
 GUEST_IDLE_DAYS = environment.number("ACADEMY_GUEST_IDLE_DAYS", 90)
-GUESTS_PER_HOUR = environment.number("ACADEMY_GUESTS_PER_HOUR", 400)
+GUESTS_PER_HOUR = environment.number("ACADEMY_GUESTS_PER_HOUR", 3600)
+# An operator's own limit may all be used at once, as by a full lecture hall.
+GUESTS_AT_ONCE = environment.number("ACADEMY_GUESTS_PER_HOUR", 400)
 
+EMAIL_BACKEND = "academy.accounts.mail.EmailBackend"
 EMAIL_HOST = environment.text("ACADEMY_SMTP_HOST")
 EMAIL_PORT = environment.number("ACADEMY_SMTP_PORT", 587)
 EMAIL_HOST_USER = environment.text("ACADEMY_SMTP_USER")
 EMAIL_HOST_PASSWORD = environment.text("ACADEMY_SMTP_PASSWORD")
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = environment.text("ACADEMY_MAIL_FROM") or EMAIL_HOST_USER
+# A name that holds a comma reads as two senders unless it is quoted.
+if _sender := re.fullmatch(r'([^"<>]+?)\s*(<[^<>]+>)', DEFAULT_FROM_EMAIL):
+    DEFAULT_FROM_EMAIL = f'"{_sender[1]}" {_sender[2]}'
 _smtp_security = environment.text("ACADEMY_SMTP_SECURITY") or ("tls" if EMAIL_PORT == 465 else "starttls")
 if _smtp_security not in ("starttls", "tls", "none"):
     raise ImproperlyConfigured(f"ACADEMY_SMTP_SECURITY must be starttls, tls or none, not {_smtp_security!r}.")
@@ -45,12 +52,15 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[MCP Academy] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+# A form that is sent from an old tab signs in whom it names, and not whoever is signed in by then.
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False
 ACCOUNT_USER_DISPLAY = str
 # A class shares one address, so those limits are wide. What stops guessing is the limit on each account.
+# None on an address is longer than a minute, so that one pupil cannot shut the others out for a lesson.
 ACCOUNT_RATE_LIMITS = {
     "login": "240/m/ip",
-    "login_failed": "200/5m/ip,10/5m/key",
-    "signup": "240/m/ip,1000/h/ip",
+    "login_failed": "100/m/ip,10/5m/key",
+    "signup": "240/m/ip",
     "reset_password": "120/m/ip,5/m/key",
     "reset_password_from_key": "240/m/ip",
 }
@@ -86,7 +96,7 @@ if _oidc := _all_or_none("ACADEMY_OIDC_CLIENT_ID", "ACADEMY_OIDC_SECRET", "ACADE
                 "name": environment.text("ACADEMY_OIDC_NAME") or "OpenID Connect",
                 "client_id": _oidc[0],
                 "secret": _oidc[1],
-                "settings": {"server_url": _oidc[2], "oauth_pkce_enabled": True},
+                "settings": {"server_url": _oidc[2].rstrip("/"), "oauth_pkce_enabled": True},
             }
         ]
     }
@@ -104,5 +114,6 @@ ACCOUNT_MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "academy.accounts.submissions.StaleTabMiddleware",
     "academy.accounts.middleware.LearnerMiddleware",
+    "academy.accounts.middleware.ProviderMiddleware",
     "academy.accounts.senders.name_the_sender",
 ]

@@ -1,7 +1,6 @@
 """Sign-in through OpenID Connect, against a small issuer that the test runs itself."""
 
 import json
-import runpy
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 from urllib.parse import parse_qs, urlsplit
@@ -14,29 +13,31 @@ from django.urls import include, path
 from academy.accounts.models import User
 from academy.progress.standing import completed_lesson_ids
 from academy.site import urls
-from academy.site.settings import accounts
-from tests.accounts.support import browser_of, finish, signed_in_as
+from tests.accounts.support import browser_of, finish, settings_with, sign_in, signed_in_as
+
+DISCOVERY = "/.well-known/openid-configuration"
+LOGIN = "/accounts/oidc/sso/login/"
 
 
 class Issuer(BaseHTTPRequestHandler):
     def do_GET(self):
         origin = f"http://127.0.0.1:{self.server.server_port}"
         endpoints = {f"{name}_endpoint": f"{origin}/{name}" for name in ("authorization", "token", "userinfo")}
-        replies = {"/token": {"access_token": "t"}, "/userinfo": self.server.person}
-        self.send_response(200)
+        replies = {DISCOVERY: endpoints, "/token": {"access_token": "t"}, "/userinfo": self.server.person}
+        # http.server would hide a doubled slash, which real issuers do not forgive.
+        asked = self.requestline.split()[1]
+        status, body = self.server.faults.get(asked) or (
+            200 if asked in replies else 404,
+            json.dumps(replies.get(asked)),
+        )
+        self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
-        self.wfile.write(json.dumps(replies.get(self.path, endpoints)).encode())
+        self.wfile.write(body.encode())
 
     def do_POST(self):
         self.rfile.read(int(self.headers["Content-Length"]))
         self.do_GET()
-
-
-def settings_with(monkeypatch, **variables):
-    for name, value in variables.items():
-        monkeypatch.setenv(f"ACADEMY_{name}", value)
-    return runpy.run_path(accounts.__file__)
 
 
 @pytest.fixture
@@ -44,9 +45,10 @@ def issuer(db, settings, monkeypatch):
     from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
 
     server = HTTPServer(("127.0.0.1", 0), Issuer)
+    server.faults = {}
     server.person = {"sub": "1", "email": "Ana@example.com", "email_verified": True, "name": "Ana Núñez"}
     Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    url = f"http://127.0.0.1:{server.server_port}"
+    url = f"http://127.0.0.1:{server.server_port}/"
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     configured = settings_with(monkeypatch, OIDC_CLIENT_ID="id", OIDC_SECRET="s", OIDC_URL=url, OIDC_NAME="Campus")
     settings.SOCIALACCOUNT_PROVIDERS = configured["SOCIALACCOUNT_PROVIDERS"]
@@ -59,8 +61,8 @@ def issuer(db, settings, monkeypatch):
     server.server_close()
 
 
-def go_through_issuer(client):
-    query = parse_qs(urlsplit(client.post("/accounts/oidc/sso/login/?next=/es/l/divide/").url).query)
+def go_through_issuer(client, **fields):
+    query = parse_qs(urlsplit(client.post(f"{LOGIN}?next=/es/l/divide/", fields).url).query)
     assert query["redirect_uri"] == ["http://testserver/accounts/oidc/sso/login/callback/"]
     return client.get(query["redirect_uri"][0], {"code": "c", "state": query["state"][0]})
 
@@ -85,6 +87,35 @@ def test_a_provider_cannot_open_an_account_by_naming_its_address(issuer, client,
     issuer.person["email"] = admin.email
     assert "sign in to it and connect Campus" in client.get(go_through_issuer(client).url).text
     assert signed_in_as(client) is None
+
+
+@pytest.mark.parametrize("remember", [True, False])
+def test_the_choice_to_stay_signed_in_counts_for_a_provider(issuer, guest, remember):
+    response = go_through_issuer(browser_of(guest), remember=remember)
+    assert bool(response.cookies["sessionid"]["max-age"]) == remember
+
+
+@pytest.mark.parametrize("fault", [(502, "Bad gateway"), (200, "<html>"), (200, "{}"), (200, "[]")])
+@pytest.mark.parametrize("endpoint", [DISCOVERY, "/token", "/userinfo"])
+def test_a_failing_issuer_is_explained_costs_the_guest_nothing_and_heals(issuer, guest, endpoint, fault):
+    client, issuer.faults[endpoint] = browser_of(guest), fault
+    page = client.post(LOGIN) if endpoint == DISCOVERY else go_through_issuer(client)
+    assert page.status_code in (401, 503)
+    assert "Nothing has been lost" in page.text
+    assert signed_in_as(client).is_guest
+    issuer.faults.clear()
+    go_through_issuer(client)
+    assert (signed_in_as(client), signed_in_as(client).is_guest) == (guest, False)
+
+
+def test_an_issuer_that_is_down_leaves_the_password_working(issuer, client, learner):
+    state = parse_qs(urlsplit(client.post(LOGIN).url).query)["state"][0]
+    issuer.shutdown()
+    issuer.server_close()
+    for page in (client.get(f"{LOGIN}callback/", {"code": "c", "state": state}), client.post(LOGIN)):
+        assert (page.status_code, "provider is not answering" in page.text) == (503, True)
+    sign_in(client, learner.email)
+    assert signed_in_as(client) == learner
 
 
 def test_github_is_offered_only_when_configured(monkeypatch):

@@ -1,8 +1,10 @@
 import re
+from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from academy.accounts.models import User
 from academy.progress.drafts import current_draft
@@ -13,6 +15,8 @@ from tests.accounts.support import (
     browser_of,
     draft,
     finish,
+    link_for,
+    reset_page,
     sign_in,
     sign_up,
     signed_in_as,
@@ -55,19 +59,21 @@ def test_the_guests_old_cookie_does_not_open_the_account(guest):
 
 def test_a_refused_sign_up_or_sign_in_leaves_the_guest_as_they_were(guest, learner):
     client = browser_of(guest)
-    assert "An account already has this email" in sign_up(client, learner.email.upper()).text
+    assert "An account already has this email" in sign_up(client, learner.email.upper(), password1=NEW_PASSWORD).text
     assert "do not match an account" in sign_in(client, learner.email, "wrong").text
     assert signed_in_as(client) == guest
     assert signed_in_as(client).is_guest
 
 
-def test_the_loser_of_a_double_click_on_sign_up_is_sent_to_sign_in(client):
+@pytest.mark.parametrize(("first_password", "leads_to"), [(PASSWORD, LESSON), (NEW_PASSWORD, "/en/accounts/login/")])
+def test_the_loser_of_a_race_to_sign_up_gets_in_only_with_the_same_password(client, first_password, leads_to):
     def first_request_finishes(adapter, request, user):
-        User.objects.create_user("ana@example.com", PASSWORD)
+        User.objects.create_user("ana@example.com", first_password)
 
     with patch("academy.accounts.adapters.AccountAdapter.populate_username", first_request_finishes):
-        assert sign_up(client, "ana@example.com", next=LESSON).url == f"/en/accounts/login/?next={LESSON}"
+        assert sign_up(client, "ana@example.com", next=LESSON).url.startswith(leads_to)
     assert User.objects.count() == 1
+    assert bool(signed_in_as(client)) == (first_password == PASSWORD)
 
 
 def test_the_links_to_sign_in_and_up_lead_back_to_the_page(guest):
@@ -108,7 +114,10 @@ def test_a_merge_that_fails_half_way_moves_nothing(offered, guest, learner):
 
 
 def test_a_strangers_progress_can_be_discarded(offered, learner):
-    offered.post(MERGE, {"choice": "discard"})
+    assert 'value="discard"' not in offered.get(MERGE).text
+    assert "cannot be brought back" in offered.get(MERGE, {"choice": "discard"}).text
+    assert User.objects.count() == 2
+    assert "has been deleted" in offered.post(MERGE, {"choice": "discard"}, follow=True).text
     assert list(User.objects.all()) == [learner]
     assert xp_of(learner) == 0
 
@@ -175,10 +184,29 @@ def test_with_a_mail_server_a_guest_resets_their_password(guest, learner, settin
     assert signed_in_as(client).check_password(NEW_PASSWORD)
 
 
-def test_a_mail_server_that_is_down_does_not_stop_sign_up(client, settings):
-    settings.EMAIL_HOST, settings.ACCOUNT_EMAIL_VERIFICATION = "mail.example", "optional"
-    with patch("django.core.mail.EmailMessage.send", side_effect=ConnectionRefusedError):
-        sign_up(client, "ana@example.com")
-    page = client.get("/en/accounts/settings/").text
-    assert "could not be sent" in page
-    assert "Confirmation email sent" not in page
+@pytest.mark.parametrize("remember", [True, False])
+@pytest.mark.parametrize("way_in", ["sign-in", "sign-up", "link", "reset"])
+def test_every_way_in_asks_whether_to_stay_signed_in(guest, learner, way_in, remember):
+    client, fields = browser_of(guest), {"remember": "on"} if remember else {}
+    path = {"sign-in": "/en/accounts/login/", "sign-up": "/en/accounts/signup/"}.get(way_in)
+    path = path or (link_for(learner) if way_in == "link" else reset_page(client, learner))
+    assert "Stay signed in on this computer" in client.get(path).text
+    typed = dict.fromkeys(["password", "password1", "password2"], PASSWORD)
+    response = client.post(path, fields | typed | {"login": learner.email, "email": "ana@example.com"})
+    assert not signed_in_as(client).is_guest
+    assert bool(response.cookies["sessionid"]["max-age"]) == remember
+
+
+def test_signing_up_is_no_way_round_the_limit_on_guesses(client, learner):
+    for _ in range(10):
+        sign_up(client, learner.email, password1=NEW_PASSWORD)
+    assert sign_up(client, learner.email).status_code == 200
+    assert signed_in_as(client) is None
+
+
+def test_one_pupils_guesses_shut_the_class_out_for_a_minute_at_most(client, learner, time_machine):
+    for number in range(100):
+        sign_in(client, f"nobody{number}@example.com", "guess")
+    assert "Too many failed attempts" in sign_in(client, learner.email).text
+    time_machine.move_to(timezone.now() + timedelta(seconds=61))
+    assert sign_in(client, learner.email).status_code == 302
