@@ -28,7 +28,7 @@ Progress = Callable[[str], None]
 _PACKAGE = Path(__file__).parent
 # Raise this when the same sources must give a different runtime.
 _LAYOUT = 1
-_DOWNLOADS = (
+_DOWNLOADS: tuple[tuple[str, str, Callable[[Path], None]], ...] = (
     ("Pyodide", "deno.lock", downloads.fetch_pyodide),
     ("the MCP SDK", "sdk.txt", downloads.fetch_sdk),
     ("pytest", "pytest.txt", partial(downloads.fetch_bundle, "pytest")),

@@ -16,7 +16,7 @@ _server_in_doubt.set()
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        pool = self.pool
+        pool = self.pool  # type: ignore[attr-defined]
         if pool is None:
             return super().get_new_connection(conn_params)
         stats = pool.get_stats()

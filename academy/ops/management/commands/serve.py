@@ -11,9 +11,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
-from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
+from granian.server.mp import MPServer
 
 from academy.ops import network, preparation, worker
 from academy.site import origin
@@ -23,7 +23,9 @@ _DRAIN_SECONDS = 60
 _MOST_CONNECTIONS = 4096
 
 
-class _Server(Granian):
+class _Server(MPServer):
+    """granian with one worker process, which it tells when it is stopping."""
+
     def __init__(self, address: str, port: int) -> None:
         super().__init__(
             "academy",
