@@ -9,11 +9,11 @@ from typing import Protocol
 
 from academy.sandbox.deno import deno_executable
 from academy.sandbox.errors import SandboxUnavailableError
-from academy.sandbox.forking import Templates
 from academy.sandbox.jobs import Job
 from academy.sandbox.limits import DEFAULT_LIMITS, Limits, Supervisor, unsupervised
 from academy.sandbox.process import Sandbox
 from academy.sandbox.runtime import Runtime
+from academy.sandbox.template_keeper import TemplateKeeper
 from academy.sandbox.transcripts import Transcript
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,8 @@ class LocalExecutor:
 
     def __init__(self, runtime: Runtime, size: int, *, limits: Limits = DEFAULT_LIMITS, fork: bool = True) -> None:
         self._runtime, self._size, self._limits, self._executable = runtime, size, limits, deno_executable()
-        self._templates = Templates(runtime, self._executable, limits) if fork and sys.platform == "linux" else None
+        forks = fork and sys.platform == "linux"
+        self._templates = TemplateKeeper(runtime, self._executable, limits) if forks else None
         self._changed = threading.Condition()
         self._spares: deque[Sandbox] = deque()
         self._working = self._jobs = 0
@@ -142,6 +143,11 @@ class LocalExecutor:
     def _spares_missing(self) -> int:
         return 0 if self.is_forking else self._size - self._working - len(self._spares)
 
+    def _lacks_spares(self) -> bool:
+        if self._templates and self.is_forking:
+            return not self._working and self._templates.lack_spares
+        return self._spares_missing() > 0
+
     def _keep_spares(self) -> None:
         while not self._closed:
             pause: float = _TIDYING_INTERVAL_SECONDS
@@ -155,7 +161,7 @@ class LocalExecutor:
                 self._failing, pause = True, _RETRY_SECONDS
             with self._changed:
                 self._changed.notify_all()
-                self._changed.wait_for(lambda: self._closed or self._spares_missing() > 0, _IDLE_INTERVAL_SECONDS)
+                self._changed.wait_for(lambda: self._closed or self._lacks_spares(), _IDLE_INTERVAL_SECONDS)
                 self._changed.wait_for(lambda: self._closed, pause)
         self._discard_spares()
 
@@ -175,6 +181,8 @@ class LocalExecutor:
         for spare in starting:
             spare.wait_until_ready()
             self._failing = False
+        if self._templates and not self._working:
+            self._templates.make_spares()
 
 
 def _may_be_our_fault(transcript: Transcript) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from academy.sandbox import forking
+from academy.sandbox import forking, template_keeper
 from academy.sandbox.errors import SandboxUnavailableError
 from academy.sandbox.executor import LocalExecutor
 from academy.sandbox.forking import Copy, Template
@@ -88,6 +88,13 @@ print(os.urandom(8).hex(), random.random(), secrets.token_hex(), uuid.uuid4())
     assert not fresh_runs
 
 
+def test_an_idle_template_keeps_a_warm_copy_which_serves_one_job(executor, fresh_runs):
+    (spare,) = wait_for(lambda: list(first_template(executor)._spares))
+    assert answers(executor.execute(OK)[0]) == ["ok"]
+    wait_for(lambda: not spare.is_alive() and first_template(executor).has_spare)
+    assert not fresh_runs
+
+
 def test_an_endless_loop_is_the_learners_and_is_not_run_again(executor, fresh_runs):
     assert executor.execute(script("while True: pass"))[0].ending == "time"
     assert not fresh_runs
@@ -99,11 +106,11 @@ def test_a_crash_is_the_learners_only_if_it_happens_afresh_too(executor, fresh_r
     assert fresh_runs == [crash]
 
 
-@pytest.mark.parametrize("moment", ["ready", "begin"])
+@pytest.mark.parametrize("moment", [None, "begin"])
 @pytest.mark.parametrize("mishap", ["kill", "suspend"])
 def test_a_job_whose_copy_dies_or_hangs_is_run_again_afresh(executor, fresh_runs, monkeypatch, mishap, moment):
     def record(copy, recording, plans):
-        while moment.encode() not in (line := copy._output.readline()):
+        while moment and moment.encode() not in (line := copy._output.readline()):
             assert line
         getattr(psutil.Process(copy.pid), mishap)()
         recording.add({"kind": moment})
@@ -121,8 +128,9 @@ def test_a_job_whose_copy_dies_or_hangs_is_run_again_afresh(executor, fresh_runs
 def test_no_job_waits_for_a_lost_template_to_be_replaced(executor, fresh_runs, mishap):
     old = first_template(executor)
     getattr(psutil.Process(old.pid), mishap)()
-    assert answers(executor.execute(OK)[0]) == ["ok"]
-    assert fresh_runs == [OK]
+    # The first may get the spare copy that the template had made.
+    assert [answers(executor.execute(OK)[0]) for _ in range(2)] == [["ok"]] * 2
+    assert fresh_runs
     assert executor.wait_until_forking()
     assert first_template(executor) is not old
     assert not psutil.pid_exists(old.pid)
@@ -130,7 +138,7 @@ def test_no_job_waits_for_a_lost_template_to_be_replaced(executor, fresh_runs, m
 
 def test_the_old_template_serves_while_it_is_renewed(executor, fresh_runs):
     old = first_template(executor)
-    executor._templates._copies = forking._COPIES_BEFORE_RENEWAL
+    executor._templates._copies = template_keeper._COPIES_BEFORE_RENEWAL
     assert answers(executor.execute(OK)[0]) == ["ok"]
     assert first_template(executor) is old
     executor.wait_until_forking()
@@ -147,6 +155,15 @@ def test_the_self_test_refuses_copies_that_misbehave(executor, monkeypatch, sour
     monkeypatch.setattr(forking, "_SELF_TEST", script(source))
     with pytest.raises(SandboxUnavailableError, match=complaint):
         first_template(executor).self_test()
+
+
+def test_a_bundle_whose_template_fails_is_loaded_by_each_copy(executor, fresh_runs, monkeypatch):
+    monkeypatch.setattr(forking, "_SELF_TEST", script("print('wrong')"))
+    for _ in range(2):
+        assert texts(executor.execute(script("import jwt; print('ok', end='')"))[0], "output") == ["ok"]
+        assert executor.wait_until_forking()
+    assert executor._templates._ready["web",] is first_template(executor)
+    assert not fresh_runs
 
 
 def test_a_template_that_cannot_start_leaves_sandboxes_to_start_afresh(runtime, monkeypatch, caplog):

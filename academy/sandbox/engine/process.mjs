@@ -47,7 +47,11 @@ async function requestToCopy(template, runner) {
     runner.rehearse("before_forking");
     writeLine({ kind: "ready" });
     template.serveCopies();
-    const request = nextRequest();
+    let request = nextRequest();
+    if (request.warmUp) {
+      runner.rehearse("warm_up");
+      request = nextRequest();
+    }
     if (request.job) {
       template.becomeSandbox(request.cpuSeconds);
       return request;

@@ -3,7 +3,7 @@ import { request } from "./http.js";
 
 // Before the first plan begins, the worker may still have pytest to fetch.
 const FIRST_PLAN_MS = 60_000;
-const WARM_UP_ROUNDS = 12;
+const WARM_UP_ROUNDS = 30;
 const WARM_UP_MS = 5000;
 // A module with one empty struct type. It is valid only with WebAssembly's garbage collection, which Python needs.
 const NEEDS_GC = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 3, 1, 95, 0);
