@@ -2,6 +2,7 @@ from datetime import timedelta
 from io import StringIO
 
 import pytest
+import time_machine
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
@@ -79,6 +80,16 @@ def test_travel_does_not_change_the_time_zone(first_write):
 
 def test_three_classes_in_an_hour_behind_one_address_all_start(first_write):
     assert len({ensure_learner(first_write()).pk for _ in range(120)}) == 120
+
+
+def test_a_class_is_let_in_within_a_minute_of_a_flood(first_write, settings):
+    with time_machine.travel("2026-06-01T10:00:00Z", tick=False) as clock:
+        for _ in range(settings.GUESTS_AT_ONCE):
+            ensure_learner(first_write())
+        with pytest.raises(TooManyGuestsError):
+            ensure_learner(first_write())
+        clock.shift(60)
+        assert len({ensure_learner(first_write()).pk for _ in range(40)}) == 40
 
 
 def test_a_flood_of_guests_is_refused_for_its_address_alone(first_write, settings):

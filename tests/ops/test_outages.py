@@ -64,6 +64,18 @@ def test_without_redis_work_goes_on_within_local_limits(site):
 
 
 @pytest.mark.cluster
+def test_a_redis_that_hangs_is_given_up_on(site):
+    wait_until(lambda: _health(site.node) == (200, {}))
+    redis = psutil.Process(site.redis.process.pid)
+    redis.suspend()
+    try:
+        Visitor(site.node.url).sign_up("cai@example.com")
+        assert _health(site.node) == (200, {"status": "degraded", "cache": "down"})
+    finally:
+        redis.resume()
+
+
+@pytest.mark.cluster
 def test_the_first_request_after_postgresql_returns_works(site):
     node, visitor = site.node, Visitor(site.node.url)
     visitor.sign_up("bru@example.com")

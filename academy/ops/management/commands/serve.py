@@ -47,7 +47,7 @@ class _Server(MPServer):
 
     def shutdown(self, exit_code: int = 0) -> None:
         self._running.close()
-        super().shutdown(exit_code)
+        super().shutdown(exit_code)  # type: ignore[no-untyped-call]
 
 
 class Command(BaseCommand):
