@@ -9,7 +9,7 @@ from django.utils import timezone
 from academy.accounts.cohorts import create_cohort, import_roster
 from academy.accounts.grants import LastAdminError, grant_role, revoke_role, roles_of
 from academy.accounts.models import Cohort, Enrolment, Invitation, SignInLink, User
-from academy.classroom.rosters.parsing import parse_roster
+from tests.classroom.rosters.support import parse_roster
 from tests.progress.support import at_once
 
 pytestmark = pytest.mark.django_db(transaction=True)

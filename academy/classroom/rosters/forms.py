@@ -11,10 +11,11 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from academy.classroom.rosters.columns import Columns, Sheet
-from academy.classroom.rosters.parsing import Remark, Roster, roster_in
+from academy.classroom.rosters.parsing import MAX_LEARNERS, Remark, Roster, roster_in
 from academy.classroom.rosters.spreadsheets import UnreadableFileError, Upload, read_upload
 
 _MAX_TEXT_KB, _MAX_FILE_KB = 500, 2000
+_MAX_LINES = 10_000
 
 
 class RosterForm(forms.Form):
@@ -46,6 +47,11 @@ class RosterForm(forms.Form):
             message = _("This file is over %(size)s KB. Keep only the name and email columns, or split it.")
             raise forms.ValidationError(message, params={"size": _MAX_TEXT_KB if upload else _MAX_FILE_KB})
         return upload
+
+    def clean(self) -> None:
+        if not self.errors and sum(bool(line.strip(",;\t ")) for line in self.upload.text.splitlines()) > _MAX_LINES:
+            message = _("A roster holds at most %(most)s learners. Split this one.")
+            raise forms.ValidationError(message, params={"most": MAX_LEARNERS})
 
     @property
     def upload(self) -> Upload:

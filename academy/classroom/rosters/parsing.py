@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from academy.accounts.cohorts import Entry
-from academy.classroom.rosters.columns import Columns, Sheet, sheet_in
+from academy.classroom.rosters.columns import Columns, Sheet
 from academy.classroom.rosters.headings import labels_an_added_row, meaning_of
 from academy.classroom.rosters.rows import Row, is_email, split_address
 
@@ -37,12 +37,6 @@ class Roster:
 
 class _BadRowError(Exception):
     pass
-
-
-def parse_roster(text: str) -> Roster:
-    """Read a roster with the columns that are guessed for it."""
-    sheet = sheet_in(text)
-    return roster_in(sheet, sheet.guess)
 
 
 def roster_in(sheet: Sheet, columns: Columns, *, domain: str = "", skip_unaddressed: bool = False) -> Roster:

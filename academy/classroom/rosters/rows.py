@@ -48,7 +48,7 @@ def rows_in(text: str) -> list[Row]:
         return table
     lines = text.split("\n")
     if _is_recipient_list(lines, table):
-        return list(_recipients(text))
+        return list(_recipients(lines))
     if any(row.addresses and sum(map(bool, row.cells)) > 1 for row in table):
         return table
     return [_typed_row(number, line) for number, line in enumerate(lines, 1) if _name_in(line)]
@@ -104,15 +104,20 @@ def _is_recipient_list(lines: list[str], table: list[Row]) -> bool:
     )
 
 
-def _recipients(text: str) -> Iterator[Row]:
+def _recipients(lines: list[str]) -> Iterator[Row]:
     """Commas do not end a name, since Outlook writes `Uno, Alumna <a1@example.org>; …` with no quotes."""
+    # A name may wrap from one line of addresses to the next, but a line with none, such as a title, stands alone.
+    text = "\n".join(line if "@" in line else f";{line};" for line in lines)
     parts = _ADDRESS_IN_TEXT.split(_MAIL_FIELD.sub(";", text))
     line, previous = 1, ""
     for gap, word in zip(parts[::2], [*parts[1::2], ""], strict=True):
-        line += gap.count("\n")
-        *unaddressed, name = map(_name_in, gap.split(";"))
-        yield from (Row(line, [each, ""]) for each in unaddressed if each)
-        address = _address_in(word)
+        *unaddressed, last = gap.split(";")
+        for piece in unaddressed:
+            line += piece.count("\n")
+            if name := _name_in(piece):
+                yield Row(line, [name, ""])
+        line += last.count("\n")
+        name, address = _name_in(last), _address_in(word)
         # Someone with no name is written `"a@example.org" <a@example.org>`.
         if name or (address and address.lower() != previous):
             yield Row(line, [name, address])

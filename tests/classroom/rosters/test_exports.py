@@ -6,8 +6,8 @@ import zipfile
 import openpyxl
 import pytest
 
-from academy.classroom.rosters.parsing import parse_roster
 from academy.classroom.rosters.spreadsheets import MAX_UNPACKED_BYTES, UnreadableFileError, read_upload
+from tests.classroom.rosters.support import parse_roster
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (101)
 ,,,,,Manual Posting

@@ -58,6 +58,12 @@ def test_a_choice_that_cannot_work_imports_nobody(post, cohort, choice):
     assert not enrolled(cohort)
 
 
+def test_a_text_of_far_too_many_rows_is_refused_before_it_is_parsed(post):
+    page = post("import", "x,y\n" * 100_000)
+    assert "at most 2000 learners" in page.text
+    assert "roster" not in page.context
+
+
 def test_usernames_become_addresses_with_the_schools_domain(post, cohort):
     text = BLACKBOARD.replace("a1@example.org", "auno")
     page = post("import", text).text

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from academy.classroom.rosters.parsing import MAX_LEARNERS, parse_roster
+from academy.classroom.rosters.parsing import MAX_LEARNERS
 from academy.classroom.rosters.spreadsheets import UnreadableFileError, read_upload
+from tests.classroom.rosters.support import parse_roster
 
 CLEAN = "name,email\nAna Núñez,ana@example.com\nJosé Peña,jose@example.com\n"
 PEOPLE = [("ana@example.com", "Ana Núñez"), ("jose@example.com", "José Peña")]
@@ -34,6 +35,7 @@ LAYOUTS = {
     "a To line": "Ana Núñez <ana@example.com>; José Peña <jose@example.com>",
     "a To line with quotes": 'To: "Ana Núñez" <ana@example.com>, "José Peña" <jose@example.com>,',
     "a wrapped To line": "Para: Ana Núñez <ana@example.com>, José\n Peña <jose@example.com>",
+    "a title above a To line": "Group B\nAna Núñez <ana@example.com>; José Peña <jose@example.com>",
     "To and Cc": "To: Ana Núñez <ana@example.com>\nCc: 'José Peña' <jose@example.com>",
     "an address in the name": "Ana Núñez (ana@example.com) <ana@example.com>; José Peña [mailto:jose@example.com]",
     "typed": "Ana Núñez ana@example.com\nJosé Peña  jose@example.com",
