@@ -100,7 +100,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return reverse("account_settings")
 
     def get_reset_password_from_key_url(self, key: str) -> str:
-        return origin_of(self.request) + urlsplit(super().get_reset_password_from_key_url(key)).path
+        return origin_of(self.request) + urlsplit(str(super().get_reset_password_from_key_url(key))).path
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
         return origin_of(request) + reverse("account_confirm_email", args=[emailconfirmation.key])

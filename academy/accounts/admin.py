@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from allauth.account.admin import EmailAddressAdmin
 from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
+from allauth.socialaccount.admin import SocialAccountAdmin
+from allauth.socialaccount.models import SocialAccount
 from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
@@ -134,3 +137,17 @@ class MembershipAdmin(_RecordAdmin):
         super().save_model(request, obj, form, change)
         if obj.cohort and obj.cohort.is_open:
             messages.warning(request, _("This cohort is open to joining, so anyone with its code can become a member."))
+
+
+# allauth's two tables that hold a way into an account. Importing their admins has registered them.
+admin.site.unregister([EmailAddress, SocialAccount])
+
+
+@admin.register(EmailAddress)
+class GuardedEmailAddressAdmin(_RecordAdmin, EmailAddressAdmin):  # type: ignore[misc]
+    pass
+
+
+@admin.register(SocialAccount)
+class GuardedSocialAccountAdmin(_RecordAdmin, SocialAccountAdmin):  # type: ignore[misc]
+    pass

@@ -181,7 +181,8 @@ def _enrol_or_invite(cohort: Cohort, item: PlannedEntry, now: datetime) -> Plann
     if user is None:
         user, created = User.objects.get_or_create_user(entry.email, display_name=entry.name, signed_up_at=now)
         if created:
-            _enrol_with_link(cohort, user, entry.student_number, now)
+            enrolment = cohort.enrolments.create(user=user, **_made_by_roster(entry.student_number, now))
+            links.issue_link(user, now=now, enrolment=enrolment)
             return item
     elif item.outcome == "claim":
         if _claim(cohort, user, entry.student_number, now):
@@ -206,11 +207,10 @@ def _claim(cohort: Cohort, user: User, student_number: str, now: datetime) -> bo
     if not _unclaimed(now).filter(pk=user.pk).exists():
         return False
     cohort.invitations.filter(user=user).delete()
-    _enrol_with_link(cohort, user, student_number, now)
+    enrolment, _created = cohort.enrolments.update_or_create(user=user, defaults=_made_by_roster(student_number, now))
+    links.issue_link(user, now=now, enrolment=enrolment)
     return True
 
 
-def _enrol_with_link(cohort: Cohort, user: User, student_number: str, now: datetime) -> None:
-    fields = {"origin": Enrolment.Origin.CREATED, "student_number": student_number, "joined_at": now}
-    enrolment, _created = cohort.enrolments.update_or_create(user=user, defaults=fields)
-    links.issue_link(user, now=now, enrolment=enrolment)
+def _made_by_roster(student_number: str, now: datetime) -> dict[str, object]:
+    return {"origin": Enrolment.Origin.CREATED, "student_number": student_number, "joined_at": now}

@@ -75,9 +75,11 @@ def is_last_admin(user: User) -> bool:
 
 def keep_an_admin(leaving: Collection[int]) -> None:
     """Raise `LastAdminError` if no admin would be left. Call it in the transaction that removes these users."""
+    if not _admins().filter(pk__in=leaving).exists():
+        return
     # The lock stops two admins from removing each other at the same moment.
     admins = set(_admins().select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
-    if admins and admins <= set(leaving):
+    if admins <= set(leaving):
         raise LastAdminError(_("The site would be left with no admin. Make someone else an admin first."))
 
 

@@ -85,3 +85,12 @@ def test_membership_for_an_open_cohort_comes_with_a_warning(admin):
     client, page = browser_of(admin), "/admin/accounts/membership/add/"
     fields = form_on(client, page) | {"cohort": instructor_with_cohort("eva")[1].pk}
     assert "anyone with its code can become a member" in client.post(page, fields, follow=True).text
+
+
+def test_an_old_form_does_not_unconfirm_an_address(admin, learner):
+    address = EmailAddress.objects.create(user=learner, email=learner.email)
+    client, page = browser_of(admin), f"/admin/account/emailaddress/{address.pk}/change/"
+    old = form_on(client, page)
+    EmailAddress.objects.update(verified=True)
+    client.post(page, old | {"primary": "on"})
+    assert EmailAddress.objects.values_list("primary", "verified").get() == (True, True)

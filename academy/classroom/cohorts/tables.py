@@ -80,7 +80,7 @@ def invitation_table(request: HttpRequest, cohort: Cohort) -> Table[Invitation]:
         Column(_("Email"), attrgetter("email"), on_screen=False),
         Column(_("Student number"), attrgetter("student_number"), withdraw, heading=_actions_heading()),
     ]
-    return Table("invitations", _("Invited"), columns, cohort.invitations.order_by(Folded("name"), "email"))
+    return Table("invitations", _("Invited"), columns, cohort.invitations.order_by(Folded("name"), "email"), _PER_PAGE)
 
 
 def with_student_number(name: str, student_number: str) -> SafeString:

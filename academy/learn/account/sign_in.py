@@ -9,6 +9,7 @@ from typing import Any
 
 from allauth.account import app_settings as allauth_settings
 from allauth.account import views as allauth_views
+from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.account.utils import get_login_redirect_url, get_next_redirect_url, perform_login
 from django.conf import settings
@@ -44,7 +45,8 @@ def _repeat_signs_in(password_field: str, *, then: str | None = None) -> Callabl
         def wrapped(request: HttpRequest, **route: Any) -> HttpResponse:
             hide_guest(request)
             response = view(request, **route)
-            if request.method != "POST" or response.status_code not in (200, 410):
+            # allauth answers a script in JSON, where 200 means that it worked.
+            if request.method != "POST" or response.status_code not in (200, 410) or get_adapter().is_ajax(request):
                 return response
             next_url = get_next_redirect_url(request) or (then and reverse(then))
             return sign_in_again(request, password_field, next_url=next_url) or response

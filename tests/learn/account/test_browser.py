@@ -117,7 +117,7 @@ def test_a_class_gets_in_from_a_roster_with_no_mail(page, new_context, assert_ac
     page.get_by_role("button", name="Assign").click()
     page.get_by_role("link", name="Import a roster").click()
     roster = "Grupo B\r\nNombre\tCorreo\r\nAna Núñez\tANA@example.com\r\n".encode("utf-16")
-    page.get_by_label("A CSV or text file").set_input_files(
+    page.get_by_label("A CSV, Excel or text file").set_input_files(
         {"name": "b.txt", "mimeType": "text/plain", "buffer": roster}
     )
     page.get_by_role("button", name="Preview").click()

@@ -210,3 +210,8 @@ def test_one_pupils_guesses_shut_the_class_out_for_a_minute_at_most(client, lear
     assert "Too many failed attempts" in sign_in(client, learner.email).text
     time_machine.move_to(timezone.now() + timedelta(seconds=61))
     assert sign_in(client, learner.email).status_code == 302
+
+
+def test_a_script_that_signs_up_gets_json(client):
+    fields = {"email": "ana@example.com", "password1": PASSWORD}
+    assert client.post("/en/accounts/signup/", fields, headers={"Accept": "application/json"}).json()["location"] == "/"
