@@ -5,7 +5,6 @@ Each part is read when it is first asked for, so a view that writes must do that
 
 from functools import cached_property
 
-from django.db.models import Count, Q
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -13,7 +12,7 @@ from academy.accounts.models import User
 from academy.content.records import Lesson
 from academy.progress import hints
 from academy.progress.answers import latest_answers
-from academy.progress.attempts import attempts_at
+from academy.progress.attempts import attempts_at, has_passed
 from academy.progress.standing import Standing, completed_lesson_ids, standing_of
 
 
@@ -31,20 +30,13 @@ class LessonProgress:
     def hints_taken(self) -> int:
         return hints.hints_taken(self.user, self.lesson) if self.user else 0
 
-    @property
-    def attempts(self) -> int:
-        return self._counts["attempts"]
-
-    @property
-    def passed(self) -> bool:
-        return self._counts["passes"] > 0
+    @cached_property
+    def attempted(self) -> bool:
+        return self.user is not None and attempts_at(self.user, self.lesson.id).exists()
 
     @cached_property
-    def _counts(self) -> dict[str, int]:
-        if self.user is None or self.lesson.exercise is None:
-            return {"attempts": 0, "passes": 0}
-        attempts = attempts_at(self.user, self.lesson.id)
-        return attempts.aggregate(attempts=Count("pk"), passes=Count("pk", filter=Q(passed=True)))
+    def passed(self) -> bool:
+        return self.user is not None and has_passed(self.user, self.lesson.id)
 
 
 class Progress:

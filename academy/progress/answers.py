@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import QuerySet
+
 from academy.accounts.models import User
-from academy.content.questions import Marking, Question
+from academy.content.questions import InvalidAnswerError, Marking, Question
 from academy.content.records import Lesson
 from academy.progress.cards import schedule
 from academy.progress.models import Answer
-from academy.progress.rewards import Reason, complete, day_of, reward
+from academy.progress.rewards import Reason, complete, day_of, reward, xp_paid_at
 from academy.progress.storage import locked, storable
 
 _MAX_GAP_CHARACTERS = 500
@@ -22,6 +24,14 @@ class AnswerOutcome:
     # Whether this answer is the one that completed the lesson.
     completed: bool = False
     life_restored: bool = False
+    # Set when nothing was stored, because this earlier answer stands.
+    earlier: Answer | None = None
+
+    def xp_shown(self) -> int:
+        """What the answer earned, whether this request paid it or the one that it repeats."""
+        if self.earlier and self.earlier.correct and self.marking.correct:
+            return self.xp + xp_paid_at(self.earlier.user, self.earlier.lesson_id, self.earlier.created_at)
+        return self.xp
 
 
 class NotReadableError(ValueError):
@@ -34,10 +44,13 @@ def answer_question(
     """Mark and record an answer given in the lesson. Raises InvalidAnswerError, having stored nothing."""
     marking = question.mark(answer)
     with locked(user):
-        if latest_answers(user, lesson).get(question.id) == _chosen(question, answer):
-            # A double click. The lesson may still have lost its other questions since the first one.
+        shown = _lesson_answers(user, lesson).filter(question_id=question.id).last()
+        # A question that is answered rightly is closed, whatever an older tab sends.
+        if shown and (_is_right(question, shown.chosen) or tuple(shown.chosen) == _chosen(question, answer)):
+            marking = question.mark(shown.chosen)
+            # The lesson may have lost its other questions since then.
             xp = complete_by_questions(user, lesson, language=language, now=now) if marking.correct else 0
-            return AnswerOutcome(marking, xp, completed=xp > 0)
+            return AnswerOutcome(marking, xp, completed=xp > 0, earlier=shown)
         row = record_answer(user, lesson, question, answer, correct=marking.correct, language=language, now=now)
         # Trying again straight after reading the explanation says nothing of memory.
         if row.first:
@@ -46,9 +59,9 @@ def answer_question(
 
 
 def latest_answers(user: User, lesson: Lesson) -> dict[str, tuple[str, ...]]:
-    """By question id, what the learner last answered in the lesson itself."""
-    answers = Answer.objects.filter(user=user, lesson_id=lesson.id, in_review=False).order_by("created_at", "pk")
-    return {question_id: tuple(chosen) for question_id, chosen in answers.values_list("question_id", "chosen")}
+    """By question id, the learner's last right answer in the lesson itself, or else their last one."""
+    answers = _lesson_answers(user, lesson).values_list("question_id", "chosen")
+    return {question_id: tuple(chosen) for question_id, chosen in answers}
 
 
 def mark_read(user: User, lesson: Lesson, *, language: str, now: datetime) -> int:
@@ -99,6 +112,20 @@ def complete_by_questions(user: User, lesson: Lesson, *, language: str, now: dat
     if _nothing_left(user, lesson, language) and complete(user, lesson.id, now):
         return reward(user, lesson.id, [Reason.LESSON], day=day_of(user, now), now=now)
     return 0
+
+
+def _lesson_answers(user: User, lesson: Lesson) -> QuerySet[Answer]:
+    # Right ones last, since a merge can put a guest's wrong answer after the account's right one.
+    answers = Answer.objects.filter(user=user, lesson_id=lesson.id, in_review=False)
+    return answers.order_by("correct", "created_at", "pk")
+
+
+def _is_right(question: Question, chosen: Sequence[str]) -> bool:
+    """By today's wording of the question, which may have been edited since."""
+    try:
+        return question.mark(chosen).correct
+    except InvalidAnswerError:
+        return False
 
 
 def _nothing_left(user: User, lesson: Lesson, language: str) -> bool:

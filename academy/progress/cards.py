@@ -15,7 +15,7 @@ def card_for(user: User, lesson_id: str, question_id: str) -> ReviewCard | None:
     return ReviewCard.objects.filter(user=user, lesson_id=lesson_id, question_id=question_id).first()
 
 
-def schedule(user: User, lesson_id: str, question_id: str, *, correct: bool, now: datetime) -> None:
+def schedule(user: User, lesson_id: str, question_id: str, *, correct: bool, now: datetime, form: str = "") -> None:
     """Tell FSRS of an answer. The caller holds the learner's lock."""
     now = now.astimezone(UTC)
     row = card_for(user, lesson_id, question_id)
@@ -29,4 +29,5 @@ def schedule(user: User, lesson_id: str, question_id: str, *, correct: bool, now
     # A missed question stays due, at the back of the missed ones, until it is answered rightly.
     row.due_at = card.due if correct else now
     row.reviewed_at, row.missed, row.turn = now, not correct, row.turn + 1
+    row.last_form = form
     row.save()

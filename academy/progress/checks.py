@@ -12,7 +12,7 @@ from academy.accounts.models import User
 from academy.content.records import ExerciseFiles, Lesson
 from academy.grading.verdict import Verdict
 from academy.progress import grader
-from academy.progress.attempts import attempts_at, has_passed
+from academy.progress.attempts import attempts_at, has_passed, latest_attempt
 from academy.progress.drafts import MAX_DRAFT_CHARACTERS, SavedDraft, current_draft, normalised, save_draft
 from academy.progress.lives import Lives, NoLivesError, lives_of, take_life
 from academy.progress.models import Attempt, AttemptDetail
@@ -21,6 +21,10 @@ from academy.progress.storage import locked, storable, storable_json
 
 # The same code sent twice within this time is one submission, even if the first already has its verdict.
 _AT_ONCE = timedelta(seconds=1)
+# How the key of a page's first Check begins. Such a page cannot know whether the last Check's reply ever arrived.
+NEW_PAGE_KEY = "new-page"
+# After this, passing again from a new page is practice, which keeps a streak.
+_PASS_IS_RECENT = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class CheckOutcome:
     xp: int
     lives: Lives
     draft: SavedDraft | None
+    # Whether an earlier request made the attempt.
+    repeat: bool = False
 
     @property
     def life_lost(self) -> bool:
@@ -52,10 +58,12 @@ def check_attempt(
     now: datetime,
     ticket: str | None = None,
     base_version: int | None = None,
+    only_if_current: bool = False,
     judge: Callable[[str], Verdict] | None = None,
 ) -> CheckOutcome:
-    """Grade `source` and commit the attempt. `key` identifies the request, and `base_version` is as in `save_draft`.
+    """Grade `source` and commit the attempt. `key` identifies the request.
 
+    `base_version` and `only_if_current` are as in `save_draft`.
     `judge` takes the place of the grader, for a caller that already has the code's verdict.
     Raises NoLivesError, with the draft saved, when the Check could cost a life and none is left.
     """
@@ -66,17 +74,19 @@ def check_attempt(
         return CheckOutcome(grader.grade(files, source), None, 0, lives_of(user, now), current_draft(user, lesson.id))
 
     source_digest = _digest(normalised(source))
-    # With the code in it, a key that a stale page uses again for new code is a new request.
-    key = _digest(f"{user.pk} {source_digest} {key or secrets.token_hex()}")[:32]
+    from_new_page = key.startswith(NEW_PAGE_KEY)
+    key = _stored_key(user, source_digest, secrets.token_hex() if key in ("", NEW_PAGE_KEY) else key)
     attempts = attempts_at(user, lesson.id)
     newest_id = attempts.aggregate(newest=Max("pk", default=0))["newest"]
-    at_once = Q(pk__gt=newest_id) | Q(created_at__range=(now - _AT_ONCE, now + _AT_ONCE))
-    twins = attempts.filter(Q(key=key) | Q(at_once, source_digest=source_digest, exercise_digest=files.digest))
+    same_press = Q(pk__gt=newest_id) | Q(created_at__range=(now - _AT_ONCE, now + _AT_ONCE))
+    if from_new_page:
+        same_press |= Q(Q(passed=False) | Q(created_at__gt=now - _PASS_IS_RECENT), pk=newest_id)
+    twins = attempts.filter(Q(key=key) | Q(same_press, source_digest=source_digest, exercise_digest=files.digest))
 
     # A replay must not put its old code back in the editor, so it is recognised before the draft is saved.
     if twin := twins.first():
-        return CheckOutcome(twin.verdict, twin, 0, lives_of(user, now), current_draft(user, lesson.id))
-    draft = save_draft(user, lesson.id, source, base_version=base_version, now=now)
+        return CheckOutcome(twin.verdict, twin, 0, lives_of(user, now), current_draft(user, lesson.id), repeat=True)
+    draft = save_draft(user, lesson.id, source, base_version=base_version, only_if_current=only_if_current, now=now)
     lives = lives_of(user, now)
     if lives.empty and risks_life(user, lesson) and not twins.exists():
         raise NoLivesError(lives)
@@ -87,13 +97,21 @@ def check_attempt(
         return CheckOutcome(verdict, None, 0, lives, draft)
 
     with locked(user):
-        attempt, xp = twins.first(), 0
-        if attempt is None:
-            attempt = Attempt(
-                user=user, lesson_id=lesson.id, created_at=now, language=language, source_digest=source_digest, key=key
-            )
-            xp = _record(attempt, lesson, files, source, verdict)
+        if twin := twins.first():
+            return CheckOutcome(twin.verdict, twin, 0, lives_of(user, now), draft, repeat=True)
+        attempt = Attempt(
+            user=user, lesson_id=lesson.id, created_at=now, language=language, source_digest=source_digest, key=key
+        )
+        xp = _record(attempt, lesson, files, source, verdict)
         return CheckOutcome(attempt.verdict, attempt, xp, lives_of(user, now), draft)
+
+
+def outcome_of_check(user: User, lesson: Lesson, key: str, now: datetime) -> CheckOutcome | None:
+    """What came of the learner's latest Check, if it was sent under this key. It is for a reply that was lost."""
+    attempt = latest_attempt(user, lesson.id)
+    if attempt is None or attempt.key != _stored_key(user, attempt.source_digest, key):
+        return None
+    return CheckOutcome(attempt.verdict, attempt, 0, lives_of(user, now), None, repeat=True)
 
 
 def risks_life(user: User, lesson: Lesson) -> bool:
@@ -115,6 +133,11 @@ def _record(attempt: Attempt, lesson: Lesson, files: ExerciseFiles, source: str,
     attempt.save()
     AttemptDetail.objects.create(attempt=attempt, source=normalised(source), verdict=storable_json(verdict.to_json()))
     return reward_pass(attempt) if attempt.passed else 0
+
+
+def _stored_key(user: User, source_digest: str, key: str) -> str:
+    # With the code in it, a key that a stale page uses again for new code is a new request.
+    return _digest(f"{user.pk} {source_digest} {key}")[:32]
 
 
 def _digest(text: str) -> str:

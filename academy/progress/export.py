@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import F
 
 from academy.accounts.models import User
-from academy.progress.models import LifeMeter, RivalDraft
+from academy.progress.models import LifeMeter, ReplacedDraft, RivalDraft
 from academy.progress.standing import xp_by_day
 
 
@@ -25,12 +25,14 @@ def export_progress(user: User) -> dict[str, Any]:
         "lesson_id", "question_id", "due_at", "reviewed_at", "missed", "stability", "difficulty"
     )
     rivals = RivalDraft.objects.filter(draft__user=user).order_by("updated_at")
+    replaced = ReplacedDraft.objects.filter(draft__user=user).order_by("pk")
     tables: dict[str, Iterable[Mapping[str, Any]]] = {
         "completions": user.completions.order_by("created_at").values("lesson_id", "created_at"),
         "attempts": attempts,
         "answers": answers,
         "drafts": user.drafts.order_by("updated_at").values("lesson_id", "source", "updated_at"),
         "rival_drafts": rivals.values("source", "updated_at", lesson_id=F("draft__lesson_id")),
+        "replaced_drafts": replaced.values("source", "replaced_at", lesson_id=F("draft__lesson_id")),
         "xp_awards": user.xp_awards.order_by("pk").values("lesson_id", "reason", "item", "amount", "day", "created_at"),
         "activity_days": user.activity_days.order_by("day").values("day", "time_zone", "goal_met"),
         "review_cards": cards,
@@ -38,7 +40,7 @@ def export_progress(user: User) -> dict[str, Any]:
         "hints": user.hint_uses.order_by("created_at").values("lesson_id", "number", "created_at"),
         "solutions_revealed": user.reveals.order_by("created_at").values("lesson_id", "created_at"),
         "problem_reports": user.problem_reports.order_by("created_at").values(
-            "lesson_id", "language", "message", "created_at", "resolved_at"
+            "lesson_id", "language", "message", "source", "created_at", "resolved_at"
         ),
     }
     return {"xp": sum(xp_by_day(user).values())} | {name: list(map(_plain, rows)) for name, rows in tables.items()}

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from django.utils.translation import gettext_noop
 from academy.content.languages import in_every_language
 from academy.content.records import ExerciseFiles
 from academy.grading.exercise import ExerciseError, load_exercise
+from academy.grading.records import Exercise
 from academy.grading.service import check
 from academy.grading.verdict import Fault, Verdict
 
@@ -18,6 +20,9 @@ logger = logging.getLogger(__name__)
 _BROKEN_EXERCISE = gettext_noop(
     "Could not check: this exercise has a fault of ours. Your code is saved, and this cost you nothing."
 )
+# The digests of the exercises whose solution has run in this process without a crash.
+_sound_exercises: set[str] = set()
+_trying_solution = threading.Lock()
 
 
 def grade(files: ExerciseFiles, source: str, *, ticket: str | None = None) -> Verdict:
@@ -25,13 +30,39 @@ def grade(files: ExerciseFiles, source: str, *, ticket: str | None = None) -> Ve
         exercise = load_exercise(files)
     except ExerciseError as error:
         logger.error("The exercise in %s cannot be loaded: %s", files.directory, error)
-        return Verdict("unavailable", fault=Fault("unavailable", in_every_language(_BROKEN_EXERCISE)), counts=False)
-    return check(exercise, source, ticket=ticket)
+        return _broken_exercise()
+    verdict = check(exercise, source, ticket=ticket)
+    # A crash may come from the exercise's own support files, and is the learner's only if the solution has none.
+    return (verdict.counts and _crashed(verdict) and _fault_of_ours(exercise, ticket)) or verdict
 
 
 def edition(files: ExerciseFiles) -> str:
     """Changes whenever the same code might get another verdict: with the exercise, and with the grader itself."""
     return hashlib.sha256(files.digest.encode() + _own_code()).hexdigest()
+
+
+def _fault_of_ours(exercise: Exercise, ticket: str | None) -> Verdict | None:
+    files = exercise.files
+    # Lock, so that a class that fails together runs the solution once.
+    with _trying_solution:
+        if files.digest in _sound_exercises:
+            return None
+        verdict = check(exercise, files.solution, ticket=ticket)
+        if verdict.status == "unavailable":
+            return verdict
+        if _crashed(verdict):
+            logger.error("The solution in %s crashes: %s", files.directory, verdict.signature)
+            return _broken_exercise()
+        _sound_exercises.add(files.digest)
+        return None
+
+
+def _crashed(verdict: Verdict) -> bool:
+    return verdict.status == "failed" and bool(verdict.fault or any(each.fault for each in verdict.failures))
+
+
+def _broken_exercise() -> Verdict:
+    return Verdict("unavailable", fault=Fault("unavailable", in_every_language(_BROKEN_EXERCISE)), counts=False)
 
 
 @cache

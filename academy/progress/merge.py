@@ -114,6 +114,7 @@ def _merge_drafts(guest: User, account: User) -> None:
         for source, updated_at in [(older.source, older.updated_at), *older.rivals.values_list("source", "updated_at")]:
             if source != newer.source:
                 keep_rival(newer, source, updated_at)
+        older.history.update(draft=newer)
         # Above both, so that no editor that is still open can overwrite the result unawares.
         newer.version = max(older.version, newer.version) + 1
         newer.save(update_fields=["version"])

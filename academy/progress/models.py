@@ -127,6 +127,7 @@ class ReviewCard(models.Model):
     reviewed_at = models.DateTimeField()
     missed = models.BooleanField(help_text="The latest scheduled answer was wrong.")
     turn = models.PositiveIntegerField(help_text="Grows with each answer, so that a replayed one is recognised.")
+    last_form = models.CharField(max_length=32, blank=True, help_text="Names the form that last answered it in review.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "lesson_id", "question_id"], name="one_card")]
@@ -158,6 +159,17 @@ class RivalDraft(models.Model):
 
     def __str__(self) -> str:
         return f"Rival of draft {self.draft_id}"
+
+
+class ReplacedDraft(models.Model):
+    """The editor's history: a text that was reset, pasted over or decided against."""
+
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="history")
+    source = models.TextField()
+    replaced_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Earlier text of draft {self.draft_id}"
 
 
 class Completion(models.Model):
@@ -267,6 +279,7 @@ class ProblemReport(models.Model):
     lesson_id = models.CharField(max_length=ID_LENGTH, db_index=True)
     language = models.CharField(max_length=8)
     message = models.TextField()
+    source = models.TextField(blank=True, help_text="What the editor held.")
     attempt = models.ForeignKey(Attempt, models.SET_NULL, null=True, blank=True, related_name="problem_reports")
     created_at = models.DateTimeField()
     resolved_at = models.DateTimeField(null=True, blank=True)

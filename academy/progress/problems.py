@@ -7,18 +7,30 @@ from django.db.models import QuerySet
 from academy.accounts.models import User
 from academy.content.records import Lesson
 from academy.progress.attempts import attempts_at
+from academy.progress.drafts import MAX_DRAFT_CHARACTERS, current_draft, normalised
 from academy.progress.models import ProblemReport
 from academy.progress.storage import locked, storable
 
 MAX_MESSAGE_CHARACTERS = 2000
 
 
-def report_problem(user: User, lesson: Lesson, message: str, *, language: str, now: datetime) -> ProblemReport:
-    """File a report with the learner's latest attempt. Sending it again while it is open adds nothing."""
+def report_problem(
+    user: User, lesson: Lesson, message: str, *, language: str, now: datetime, source: str | None = None
+) -> ProblemReport:
+    """File a report with the editor's code and the latest attempt. Sending it again while it is open adds nothing.
+
+    Without `source`, as from a browser with no JavaScript, the saved draft stands in.
+    """
+    if source is None:
+        source = draft.source if (draft := current_draft(user, lesson.id)) else ""
     with locked(user):
         fields = {"user": user, "lesson_id": lesson.id, "message": storable(message).strip()}
         return ProblemReport.objects.filter(resolved_at=None, **fields).first() or ProblemReport.objects.create(
-            **fields, language=language, attempt=attempts_at(user, lesson.id).first(), created_at=now
+            **fields,
+            language=language,
+            source=normalised(source[:MAX_DRAFT_CHARACTERS]) if lesson.exercise else "",
+            attempt=attempts_at(user, lesson.id).first(),
+            created_at=now,
         )
 
 

@@ -13,9 +13,9 @@ from academy.content.records import Lesson
 from academy.progress.answers import AnswerOutcome, record_answer, reward_answer
 from academy.progress.cards import card_for, schedule
 from academy.progress.lives import lives_of, restore_lives
-from academy.progress.models import ReviewCard
+from academy.progress.models import Answer, ReviewCard
 from academy.progress.rewards import Reason, day_of, reward
-from academy.progress.storage import locked
+from academy.progress.storage import locked, storable
 
 _FRESH_IN_MIND = timedelta(minutes=5)
 
@@ -74,21 +74,32 @@ def rescue_question(
 
 
 def answer_review(
-    user: User, lesson: Lesson, question: Question, answer: Sequence[str], *, turn: int, language: str, now: datetime
+    user: User,
+    lesson: Lesson,
+    question: Question,
+    answer: Sequence[str],
+    *,
+    turn: int,
+    language: str,
+    now: datetime,
+    form: str = "",
 ) -> AnswerOutcome:
     """Mark an answer given in review. A right one pays if it was due, and restores a life to a learner with none.
 
-    An answer whose `turn` has been taken is a replay: it is marked, and changes nothing.
+    `form` names the form that was sent. Once its `turn` is taken, it counts only with a right answer from another form
+    than the one that took it. So a replay changes nothing, nor does a wrong answer from an older tab.
     """
-    marking = question.mark(answer)
+    marking, form = question.mark(answer), storable(form or f"turn {turn}")[:32]
     with locked(user):
         card = card_for(user, lesson.id, question.id)
-        if card and turn != card.turn:
-            return AnswerOutcome(marking)
+        from_older_form = card and 0 <= turn < card.turn and form != card.last_form
+        if card and turn != card.turn and not (from_older_form and marking.correct):
+            answers = Answer.objects.filter(user=user, lesson_id=lesson.id, question_id=question.id)
+            return AnswerOutcome(marking, earlier=answers.order_by("created_at", "pk").last())
         row = record_answer(
             user, lesson, question, answer, correct=marking.correct, language=language, now=now, in_review=True
         )
-        schedule(user, lesson.id, question.id, correct=marking.correct, now=now)
+        schedule(user, lesson.id, question.id, correct=marking.correct, now=now, form=form)
         outcome = reward_answer(row, lesson, marking)
         if not marking.correct:
             return outcome
@@ -107,7 +118,7 @@ def _items(user: User, library: Library, language: str, cards: Iterable[ReviewCa
     return [
         ReviewItem(lesson, question, card.turn, card.missed, card.due_at)
         for card in cards
-        if (lesson := library.lesson(card.lesson_id)) and lesson.course_id in readable
+        if (lesson := library.listed(card.lesson_id)) and lesson.course_id in readable
         for question in lesson.page(language).questions
         if question.id == card.question_id
     ]

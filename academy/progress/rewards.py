@@ -43,6 +43,12 @@ def reward(user: User, lesson_id: str, reasons: Iterable[Reason], *, item: str =
     return sum(award.amount for award in awards)
 
 
+def xp_paid_at(user: User, lesson_id: str, moment: datetime) -> int:
+    """What the attempt or answer of that moment earned, to show again when it is sent twice."""
+    awards = XpAward.objects.filter(user=user, lesson_id=lesson_id, created_at=moment)
+    return sum(awards.values_list("amount", flat=True))
+
+
 def reward_pass(attempt: Attempt) -> int:
     """Give all that a passing attempt earns, dated when it was made."""
     user, lesson_id, made_at = attempt.user, attempt.lesson_id, attempt.created_at

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from academy.accounts.models import User
 from academy.content.records import Lesson
-from academy.progress.storage import storable
+from academy.progress.storage import locked, storable
 from academy.site import ratelimit
 from academy.tutor.models import Turn
 
@@ -23,6 +23,12 @@ class InvalidQuestionError(ValueError):
 
 class TooManyQuestionsError(Exception):
     """More questions in a minute than anybody could read the answers to."""
+
+
+class AlreadyAskedError(Exception):
+    def __init__(self, turn: Turn) -> None:
+        super().__init__(f"This request made turn {turn.pk}.")
+        self.turn = turn
 
 
 def turns_of(user: User, lesson_id: str) -> QuerySet[Turn]:
@@ -41,16 +47,29 @@ def clean_question(text: str) -> str:
 
 
 def start_turn(
-    user: User, lesson: Lesson, question: str, *, language: str, now: datetime, kind: Turn.Kind = Turn.Kind.QUESTION
+    user: User,
+    lesson: Lesson,
+    question: str,
+    *,
+    language: str,
+    now: datetime,
+    kind: Turn.Kind = Turn.Kind.QUESTION,
+    key: str = "",
 ) -> Turn:
-    if not ratelimit.allow(f"tutor:questions:{user.pk}", limit=QUESTIONS_PER_MINUTE, per_seconds=60):
-        raise TooManyQuestionsError
-    turn = Turn.objects.create(
-        user=user, lesson_id=lesson.id, language=language, kind=kind, question=question, asked_at=now
-    )
-    if oldest := list(turns_of(user, lesson.id).reverse().values_list("pk", flat=True)[MAX_TURNS:]):
-        Turn.objects.filter(pk__in=oldest).delete()
-    return turn
+    """Raises AlreadyAskedError if `key` has a turn, unless that one's reply was cut short. It is then begun again."""
+    with locked(user):
+        if key and (earlier := turns_of(user, lesson.id).filter(key=key).first()):
+            if earlier.status != Turn.Status.STOPPED:
+                raise AlreadyAskedError(earlier)
+            earlier.delete()
+        if not ratelimit.allow(f"tutor:questions:{user.pk}", limit=QUESTIONS_PER_MINUTE, per_seconds=60):
+            raise TooManyQuestionsError
+        turn = Turn.objects.create(
+            user=user, lesson_id=lesson.id, language=language, kind=kind, question=question, asked_at=now, key=key
+        )
+        if oldest := list(turns_of(user, lesson.id).reverse().values_list("pk", flat=True)[MAX_TURNS:]):
+            Turn.objects.filter(pk__in=oldest).delete()
+        return turn
 
 
 def stop_turns(user: User, lesson_id: str) -> None:
@@ -58,5 +77,7 @@ def stop_turns(user: User, lesson_id: str) -> None:
     turns_of(user, lesson_id).filter(status=Turn.Status.PENDING).update(status=Turn.Status.STOPPED)
 
 
-def clear_conversation(user: User, lesson_id: str) -> None:
-    turns_of(user, lesson_id).delete()
+def clear_conversation(user: User, lesson_id: str, *, last_seen: int | None = None) -> None:
+    """With `last_seen`, the id of the last turn that the page showed, later turns stay."""
+    turns = turns_of(user, lesson_id)
+    (turns if last_seen is None else turns.filter(pk__lte=last_seen)).delete()

@@ -47,6 +47,8 @@ class Turn(models.Model):
     model = models.CharField(max_length=200, blank=True)
     notice = models.CharField(max_length=16, choices=Notice, blank=True)
     asked_at = models.DateTimeField()
+    # Identifies the request, so that a question which is sent twice is one turn.
+    key = models.CharField(max_length=32, blank=True)
 
     class Meta:
         indexes = [models.Index(fields=["user", "lesson_id", "asked_at"], name="tutor_conversation")]

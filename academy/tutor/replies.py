@@ -29,6 +29,7 @@ from academy.tutor.spoilers import withhold_code
 Updates = Generator[Turn, None, None]
 
 _UPDATE_SECONDS = 0.15
+_FOLLOW_SECONDS = 10
 _REMEMBERED_TURNS = 6
 
 
@@ -36,13 +37,16 @@ class _StoppedError(Exception):
     """The learner pressed Stop, or cleared the conversation."""
 
 
-def answer_turn(turn: Turn, lesson: Lesson, *, source: str | None, now: datetime) -> Updates:
+def situation_for(turn: Turn, lesson: Lesson, *, source: str | None) -> Situation:
+    """What the reply will go by. It may run the code, so it comes before the stream, when a refusal is possible."""
+    situation = situation_of(turn.user, lesson, language=turn.language, source=source)
+    return with_run(turn.user, situation) if current_endpoint() or builtin.needs_a_run(turn.question) else situation
+
+
+def answer_turn(turn: Turn, situation: Situation, *, now: datetime) -> Updates:
     with _recorded(turn):
         yield turn
-        situation = situation_of(turn.user, lesson, language=turn.language, source=source)
         endpoint = current_endpoint()
-        if endpoint or builtin.needs_a_run(turn.question):
-            situation = with_run(turn.user, situation)
         _raise_if_stopped(turn)
         if endpoint:
             try:
@@ -53,8 +57,20 @@ def answer_turn(turn: Turn, lesson: Lesson, *, source: str | None, now: datetime
             reply = builtin.answer(turn.question, situation)
             turn.answer = reply.markdown
             if reply.gives_hint:
-                take_hint(turn.user, lesson, now=now, number=situation.hints_taken + 1)
+                take_hint(turn.user, situation.lesson, now=now, number=situation.hints_taken + 1)
     yield turn
+
+
+def follow_turn(turn: Turn) -> Updates:
+    """The reply that another request has written, or is writing."""
+    yield turn
+    deadline = time.monotonic() + _FOLLOW_SECONDS
+    while turn.status == Turn.Status.PENDING and time.monotonic() < deadline:
+        time.sleep(_UPDATE_SECONDS)
+        if (stored := Turn.objects.filter(pk=turn.pk).first()) is None:
+            return
+        turn = stored
+        yield turn
 
 
 def criteria_of(lesson: Lesson, language: str) -> rubric.Criteria:

@@ -41,6 +41,8 @@ class Situation:
     hints_taken: int = 0
     # Whether the learner has passed, so that there is nothing left to give away.
     solved: bool = False
+    # Whether the source could not be run only because the sandbox's queue was full.
+    sandbox_busy: bool = False
 
     def __post_init__(self) -> None:
         # Here, so that no way of making a Situation can keep a hidden variant's values.
@@ -97,10 +99,10 @@ def with_run(user: User, situation: Situation) -> Situation:
     attempt = latest_attempt(user, situation.lesson.id)
     if attempt and attempt.exercise_digest == exercise.files.digest and normalised(attempt.source) == situation.source:
         verdict, checked = attempt.verdict, True
-    elif fresh := _run(user, exercise, situation.source):
+    elif (fresh := _run(user, exercise, situation.source)) and fresh.status != "unavailable":
         verdict, checked = fresh, False
     else:
-        return situation
+        return replace(situation, sandbox_busy=bool(fresh and fresh.fault and fresh.fault.code == "busy"))
     mistakes = [] if situation.untouched else known_mistakes(exercise, verdict)
     likeness = closest_mistake(verdict, mistakes, checked=checked)
     return replace(situation, verdict=verdict, checked=checked, likeness=likeness)
@@ -113,9 +115,8 @@ def _run(user: User, exercise: Exercise, source: str) -> Verdict | None:
     if not ratelimit.allow(f"tutor:runs:{user.pk}", limit=RUNS_PER_MINUTE, per_seconds=60):
         return None
     verdict = service.run_visible(exercise, source)
-    if verdict.status == "unavailable":
-        return None
-    cache.set(key, verdict.to_json(), _KEEP_RUN_SECONDS)
+    if verdict.status != "unavailable":
+        cache.set(key, verdict.to_json(), _KEEP_RUN_SECONDS)
     return verdict
 
 

@@ -28,7 +28,8 @@ _NAMES = {
         home sitemap robots service_worker manifest offline runtime runtime_file
         catalog course search glossary lesson lesson_link lesson_image lesson_answer mark_read report_problem lives
         workbench_check workbench_run workbench_job workbench_attempts workbench_solution workbench_download
-        place_in_queue draft take_hint tutor tutor_ask tutor_review tutor_stop tutor_clear
+        workbench_outcome place_in_queue draft draft_history
+        take_hint tutor tutor_ask tutor_review tutor_stop tutor_clear
         playground playground_job playground_turn playground_download
         me my_attempts review join join_cohort
         account_login account_logout account_signup account_inactive account_link account_start_fresh
@@ -60,7 +61,7 @@ _NAMES = {
         report_regrade report_regrade_grade report_regrade_apply report_resolve_problem
         people people_grant person person_revoke person_membership person_link
     """,
-    "its owner": "my_attempt workbench_attempt",
+    "its owner": "my_attempt workbench_attempt draft_replaced draft_rival",
     "the cohort's learners": "leave_cohort",
 }
 KNOWN = {name: policy for policy, names in _NAMES.items() for name in names.split()}

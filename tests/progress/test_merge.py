@@ -7,7 +7,7 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from academy.progress.drafts import current_draft, save_draft
+from academy.progress.drafts import current_draft, keep_beside_draft, save_draft
 from academy.progress.export import export_progress
 from academy.progress.hints import reveal_solution, take_hint
 from academy.progress.lives import NoLivesError, lives_of
@@ -69,6 +69,7 @@ def test_every_kind_of_record_is_exported_and_merged(guest, learner):
     fail(guest, LAB, 3)
     reveal_solution(guest, LAB, now=NOON)
     submit(guest, LAB, "pass ñ", base_version=0)
+    keep_beside_draft(guest, LAB.id, replaced="before a reset", rival="", now=NOON)
     answer(guest, QUIZ, "q1", "right")
     take_hint(guest, EXERCISE, now=NOON)
     report_problem(guest, LAB, "A typo", language="es", now=NOON)

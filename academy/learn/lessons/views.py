@@ -75,7 +75,7 @@ def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
-@idempotent("The same answer as the last is not stored again.")
+@idempotent("An answer is not stored after the same one, or after a right one.")
 def answer(request: HtmxRequest, lesson_id: str, question_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id)
     language = get_language()
@@ -84,7 +84,7 @@ def answer(request: HtmxRequest, lesson_id: str, question_id: str) -> HttpRespon
     given = answer_from(question, request.POST)
     try:
         # Before there is a guest, so that an answer which is not stored makes none.
-        question.mark(given)
+        marking = question.mark(given)
     except InvalidAnswerError:
         context = {"lesson": lesson, "quiz": lesson_quiz(lesson, page, question, given, incomplete=True)}
         template = "learn/lessons/_question.html" if request.htmx else "learn/lessons/question.html"
@@ -92,9 +92,17 @@ def answer(request: HtmxRequest, lesson_id: str, question_id: str) -> HttpRespon
     outcome = answer_question(ensure_learner(request), lesson, question, given, language=language, now=timezone.now())
     if not request.htmx:
         return redirect(f"{lesson_url(lesson)}#question-{question.id}")
-    context = {"lesson": lesson, "quiz": lesson_quiz(lesson, page, question, given), "outcome": outcome}
+    # From the rows rather than from this request, so that a repeat shows what the first one did.
+    completed = lesson.id in progress_of(request).completed
+    context = {
+        "lesson": lesson,
+        "quiz": lesson_quiz(lesson, page, question, outcome.earlier.chosen if outcome.earlier else given),
+        "xp": outcome.xp_shown(),
+        "completed": completed,
+        "overruled": outcome.marking.correct and not marking.correct,
+    }
     response = render(request, "learn/lessons/_answered.html", context)
-    return trigger_client_event(response, "academy:completed") if outcome.completed else response
+    return trigger_client_event(response, "academy:completed") if completed else response
 
 
 @require_safe

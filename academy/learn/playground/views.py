@@ -49,8 +49,7 @@ def turn(request: HttpRequest) -> HttpResponse:
     except ValidationError as error:
         return refusal(" ".join(error.messages), status=422)
     except SandboxBusyError:
-        message = _("The server is busy. Nothing was lost: try again in a few seconds.")
-        return refusals.try_again_soon(refusal(message, status=503))
+        return refusals.busy()
     except SandboxUnavailableError:
         return refusal(_("Your code could not be run. The fault is ours: try again in a moment."), status=503)
     context = {"turn": played, "starting": line is None}

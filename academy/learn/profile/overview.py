@@ -102,7 +102,7 @@ def overview_of(user: User, library: Library, *, language: str, now: datetime) -
         standing=standing,
         weeks=calendar_weeks(days, standing.streak.frozen_days, xp, standing.today),
         courses=[each for each in courses if each.done or (next_lesson and next_lesson.course_id == each.course.id)],
-        attempts=[(attempt, library.lesson(attempt.lesson_id)) for attempt in attempts],
+        attempts=[(attempt, library.listed(attempt.lesson_id)) for attempt in attempts],
         next_lesson=next_lesson,
         reviews_due=len(review_queue(user, library, language=language, now=now).due),
     )

@@ -41,21 +41,26 @@ def review(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@idempotent("The form names the turn of its card, which is taken once.")
+@idempotent("The card remembers the form that took its turn.")
 def review_answer(request: HtmxRequest, lesson_id: str, question_id: str) -> HttpResponse:
     user, lesson, language = current_user(request), lesson_or_404(request, lesson_id), get_language()
     question = question_or_404(lesson.page(language), question_id)
     item, answer = ReviewItem(lesson, question, _turn(request)), answer_from(question, request.POST)
+    form, now = request.POST.get("submission", ""), timezone.now()
     try:
-        outcome = answer_review(user, lesson, question, answer, turn=item.turn, language=language, now=timezone.now())
+        outcome = answer_review(user, lesson, question, answer, turn=item.turn, form=form, language=language, now=now)
     except InvalidAnswerError:
         outcome = None
     context = _asked(item, answer=answer, final=True, incomplete=outcome is None)
-    context |= {"outcome": outcome, "lab": current_library().lesson(request.POST.get("lab", ""))}
+    lab = current_library().lesson(request.POST.get("lab", ""))
+    no_lives = lives_of(user, now).empty
+    # On a lab, what matters is that a life is there, whether this request, an earlier one or the clock brought it.
+    life_back = outcome is not None and (outcome.life_restored or (lab is not None and not no_lives))
+    context |= {"outcome": outcome, "lab": lab, "life_back": life_back, "no_lives": no_lives}
     context["queue"] = review_queue(user, current_library(), language=language, now=timezone.now())
     template = "_review_answer.html" if request.htmx else "review.html"
     response = render(request, f"learn/profile/{template}", context, status=200 if outcome else 422)
-    return trigger_client_event(response, "academy:life-restored") if outcome and outcome.life_restored else response
+    return trigger_client_event(response, "academy:life-restored") if life_back else response
 
 
 @require_safe

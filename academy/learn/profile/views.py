@@ -13,6 +13,7 @@ from django_htmx.http import trigger_client_event
 from academy.accounts.access import access_to
 from academy.accounts.guests import ensure_learner
 from academy.accounts.models import User
+from academy.accounts.roles import current_user
 from academy.accounts.submissions import idempotent
 from academy.content.library import current_library
 from academy.learn.lookup import lesson_or_404
@@ -20,7 +21,7 @@ from academy.learn.profile.forms import ProblemForm
 from academy.learn.profile.overview import overview_of
 from academy.progress import answers, problems
 from academy.progress.models import Attempt
-from academy.progress.rewards import XP
+from academy.progress.rewards import XP, xp_paid_at
 from academy.site import ratelimit
 from academy.site.http import HtmxRequest, refusal
 
@@ -47,7 +48,7 @@ def my_attempts(request: HttpRequest) -> HttpResponse:
         return redirect("me")
     attempts = request.user.attempts.order_by("-created_at", "-pk")
     page, library = Paginator(attempts, _ATTEMPTS_PER_PAGE).get_page(request.GET.get("page")), current_library()
-    rows = [(attempt, library.lesson(attempt.lesson_id)) for attempt in page]
+    rows = [(attempt, library.listed(attempt.lesson_id)) for attempt in page]
     return render(request, "learn/profile/attempts.html", {"page": page, "attempts": rows})
 
 
@@ -77,6 +78,9 @@ def mark_read(request: HtmxRequest, lesson_id: str) -> HttpResponse:
         return refusal(reason, status=400)
     if not request.htmx:
         return redirect("lesson_link", lesson.id)
+    # For a repeat, what the first request paid.
+    user = current_user(request)
+    xp = xp or xp_paid_at(user, lesson.id, user.completions.get(lesson_id=lesson.id).created_at)
     response = render(request, "learn/profile/_marked_read.html", {"lesson": lesson, "xp": xp})
     return trigger_client_event(response, "academy:completed")
 
@@ -88,8 +92,8 @@ def report_problem(request: HtmxRequest, lesson_id: str) -> HttpResponse:
     if form.is_valid():
         user = ensure_learner(request)
         if ratelimit.allow(f"problems:{user.pk}", limit=_REPORTS_PER_HOUR, per_seconds=3600):
-            message = form.cleaned_data["message"]
-            problems.report_problem(user, lesson, message, language=get_language(), now=timezone.now())
+            message, source = form.cleaned_data["message"], request.POST.get("source")
+            problems.report_problem(user, lesson, message, source=source, language=get_language(), now=timezone.now())
         else:
             form.add_error("message", _("You have sent many reports this hour. Please send this one later."))
     template = "_problem_form.html" if request.htmx else "problem.html"

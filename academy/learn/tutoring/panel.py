@@ -28,12 +28,12 @@ def panel_context(request: HttpRequest, lesson: Lesson) -> dict[str, Any]:
     """Costs an anonymous reader no query. The conversation is fetched apart, so that the lesson shows first."""
     user = request.user if isinstance(request.user, User) else None
     progress = progress_of(request).at(lesson)
-    endpoint = current_endpoint()
+    endpoint, reviewable = current_endpoint(), bool(criteria_of(lesson, get_language()))
     return hints_context(lesson, progress.hints_taken) | {
         # Not the endpoint itself, so that the key is in no template's reach.
         "model": {"name": endpoint.model, "host": endpoint.host} if endpoint else None,
         "daily_limit": daily_limit(user),
         "has_turns": bool(user and turns_of(user, lesson.id).exists()),
-        "reviewable": bool(criteria_of(lesson, get_language())),
-        "has_attempt": bool(progress.attempts),
+        "reviewable": reviewable,
+        "has_attempt": reviewable and progress.attempted,
     }

@@ -1,5 +1,6 @@
 """Taking a hint, asking the tutor, and having a model review a Check."""
 
+import hashlib
 import json
 from collections import deque
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ from academy.accounts.submissions import idempotent
 from academy.content.records import Lesson
 from academy.learn.lookup import lesson_or_404
 from academy.learn.tutoring.panel import hints_context, panel_context
+from academy.learn.workbench import refusals
+from academy.learn.workbench.forms import is_small_number
 from academy.progress.attempts import attempts_at
 from academy.progress.hints import hints_taken, take_hint
 from academy.site.http import HtmxRequest, refusal
@@ -57,32 +60,41 @@ def hint(request: HtmxRequest, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
-@idempotent("A question that is being answered is not asked again.")
+@idempotent("The same form and question find the turn that they made.")
 def ask(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
     lesson, now = lesson_or_404(request, lesson_id, practise=True), timezone.now()
     try:
         question = conversation.clean_question(request.POST.get("question", ""))
-        turn = conversation.start_turn(ensure_learner(request), lesson, question, language=get_language(), now=now)
+        user, key = ensure_learner(request), _request_key(request)
+        turn = conversation.start_turn(user, lesson, question, language=get_language(), now=now, key=key)
     except conversation.InvalidQuestionError as error:
         return _refuse(request, lesson, str(error), status=400)
     except conversation.TooManyQuestionsError:
         return _refuse_flood(request, lesson)
-    updates = replies.answer_turn(turn, lesson, source=request.POST.get("source"), now=now)
-    return _reply(request, lesson, turn, updates)
+    except conversation.AlreadyAskedError as repeat:
+        return _reply(request, lesson, repeat.turn, replies.follow_turn(repeat.turn))
+    situation = replies.situation_for(turn, lesson, source=request.POST.get("source"))
+    if situation.sandbox_busy and request.POST.get("retries"):
+        turn.delete()
+        return refusals.busy()
+    return _reply(request, lesson, turn, replies.answer_turn(turn, situation, now=now))
 
 
 @require_POST
-@idempotent("A review that is being written is not asked for again.")
+@idempotent("The same form finds the turn that it made.")
 def review(request: HttpRequest, lesson_id: str) -> HttpResponseBase:
     lesson, now = lesson_or_404(request, lesson_id, practise=True), timezone.now()
     if not replies.criteria_of(lesson, get_language()):
         raise Http404
     if not isinstance(request.user, User) or not attempts_at(request.user, lesson.id).exists():
         return _refuse(request, lesson, _("Press Check first. A review is of the code that you checked."), status=409)
+    question, key = _("Review my code"), _request_key(request)
     try:
         turn = conversation.start_turn(
-            request.user, lesson, _("Review my code"), language=get_language(), now=now, kind=Turn.Kind.REVIEW
+            request.user, lesson, question, language=get_language(), now=now, kind=Turn.Kind.REVIEW, key=key
         )
+    except conversation.AlreadyAskedError as repeat:
+        return _reply(request, lesson, repeat.turn, replies.follow_turn(repeat.turn))
     except conversation.TooManyQuestionsError:
         return _refuse_flood(request, lesson)
     return _reply(request, lesson, turn, replies.review_turn(turn, lesson, now=now))
@@ -98,12 +110,21 @@ def stop(request: HttpRequest, lesson_id: str) -> HttpResponse:
 
 
 @require_POST
-@idempotent("A cleared conversation stays empty.")
+@idempotent("Only the turns that the page showed are deleted.")
 def clear(request: HtmxRequest, lesson_id: str) -> HttpResponse:
     lesson = lesson_or_404(request, lesson_id, practise=True)
     if isinstance(request.user, User):
-        conversation.clear_conversation(request.user, lesson.id)
-    return HttpResponse() if request.htmx else redirect("tutor", lesson.id)
+        last = request.POST.get("last_turn", "")
+        conversation.clear_conversation(request.user, lesson.id, last_seen=int(last) if is_small_number(last) else None)
+    if request.htmx:
+        return render(request, "learn/tutoring/_turns.html", {"turns": _turns(request, lesson)})
+    return redirect("tutor", lesson.id)
+
+
+def _request_key(request: HttpRequest) -> str:
+    """The same for a form that is sent again unchanged, and empty for one with no id."""
+    sent = [request.path, *(request.POST.get(field, "") for field in ("submission", "question", "source"))]
+    return hashlib.sha256(ascii(sent).encode()).hexdigest()[:32] if request.POST.get("submission") else ""
 
 
 def _turns(request: HttpRequest, lesson: Lesson) -> list[Turn]:

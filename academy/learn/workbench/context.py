@@ -13,6 +13,7 @@ from academy.grading.lookup import exercise_of
 from academy.grading.service import MAX_SOURCE_BYTES
 from academy.learn.lookup import lesson_or_404
 from academy.learn.progress import progress_of
+from academy.progress.checks import NEW_PAGE_KEY
 from academy.progress.models import Draft
 
 
@@ -55,6 +56,5 @@ def workbench_context(request: HttpRequest, lesson: Lesson) -> dict[str, Any]:
         "exercise": exercise,
         "editor": editor_for(request, lesson.id, starter=starter, file_name=file_name),
         "risks_life": lesson.lab and lives_enabled and not progress.at(lesson).passed,
-        # The idempotency key without JavaScript: the same for a resent form, and new once an attempt is recorded.
-        "form_key": f"after-{progress.at(lesson).attempts}",
+        "form_key": NEW_PAGE_KEY,
     }

@@ -1,14 +1,19 @@
 """Reading and saving the text of an editor, in a lesson or in the playground."""
 
+from collections.abc import Callable
 from typing import Any
 
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Length
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_GET, require_http_methods
 
 from academy.accounts.guests import ensure_learner
 from academy.accounts.models import User
@@ -16,7 +21,16 @@ from academy.accounts.submissions import idempotent, person_key
 from academy.learn.lookup import lesson_or_404
 from academy.learn.workbench import refusals
 from academy.learn.workbench.forms import editor_form_or_400
-from academy.progress.drafts import MAX_DRAFT_CHARACTERS, SavedDraft, current_draft, resolve_conflict, save_draft
+from academy.progress.drafts import (
+    MAX_DRAFT_CHARACTERS,
+    SavedDraft,
+    current_draft,
+    history_of,
+    keep_beside_draft,
+    resolve_conflict,
+    save_draft,
+)
+from academy.progress.models import ReplacedDraft
 from academy.site.http import refusal
 
 # No lesson's id has a colon, so these names are never taken.
@@ -36,15 +50,38 @@ def draft(request: HttpRequest, name: str) -> HttpResponse:
     if request.method == "GET":
         return JsonResponse(draft_state(request, visitors_draft(request, name)))
     posted = editor_form_or_400(request).cleaned_data
-    source, version, now = posted["source"], posted["version"], timezone.now()
-    if len(source) > MAX_DRAFT_CHARACTERS:
+    if any(len(posted[text]) > MAX_DRAFT_CHARACTERS for text in ("source", "replaced", "rival")):
         return refusal(_("This text is too long to save. It is kept in this browser only."), status=413)
-    user = ensure_learner(request)
-    if seen := posted["seen"]:
-        saved = resolve_conflict(user, name, source, base_version=version, seen=seen, now=now)
-    else:
-        saved = save_draft(user, name, source, base_version=version, now=now)
+    user, source, version, now = ensure_learner(request), posted["source"], posted["version"], timezone.now()
+    with transaction.atomic():
+        if posted["seen"]:
+            saved = resolve_conflict(user, name, source, base_version=version, seen=posted["seen"], now=now)
+        else:
+            saved = save_draft(user, name, source, base_version=version, now=now)
+        if posted["replaced"] or posted["rival"]:
+            saved = keep_beside_draft(user, name, replaced=posted["replaced"], rival=posted["rival"], now=now)
     return JsonResponse(draft_state(request, saved))
+
+
+@never_cache
+@require_GET
+def history(request: HttpRequest, name: str) -> HttpResponse:
+    _authorise(request, name)
+    texts = history_of(request.user, name) if isinstance(request.user, User) else ReplacedDraft.objects.none()
+    context = {"name": name, "texts": texts.values("pk", "replaced_at", length=Length("source"))}
+    return render(request, "learn/workbench/_history.html", context)
+
+
+@never_cache
+@require_GET
+def other_text(
+    request: HttpRequest, name: str, pk: int, texts_of: Callable[[User, str], QuerySet[Any]]
+) -> HttpResponse:
+    """One of the draft's rivals, or a text from its history."""
+    _authorise(request, name)
+    if not isinstance(request.user, User):
+        raise Http404
+    return JsonResponse({"source": get_object_or_404(texts_of(request.user, name), pk=pk).source})
 
 
 def visitors_draft(request: HttpRequest, name: str) -> SavedDraft | None:

@@ -24,6 +24,11 @@ class EditorForm(forms.Form):
     source = PastedTextField(required=False, strip=False)
     # The version of the draft that the editor last saw. One that has seen none overwrites nothing.
     version = forms.IntegerField(required=False, min_value=0, max_value=10**9)
+    # A text that a button took out of the editor, and one that another tab left unsent.
+    replaced = PastedTextField(required=False, strip=False)
+    rival = PastedTextField(required=False, strip=False)
+    # Whether the page saves its text by itself, so that a Check which arrives late must leave the draft alone.
+    autosaves = forms.BooleanField(required=False)
     # Names a Check, so that sending it again makes no second attempt.
     key = PastedTextField(required=False, strip=False)
     # The name under which the page will ask for its place in the queue.

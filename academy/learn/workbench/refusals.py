@@ -30,6 +30,10 @@ def try_again_soon(response: HttpResponse) -> HttpResponse:
     return response
 
 
+def busy() -> HttpResponse:
+    return try_again_soon(refusal(_("The server is busy. Nothing was lost: try again in a few seconds."), status=503))
+
+
 def session_changed(_request: HttpRequest, **_route: Any) -> HttpResponse:
     return refusal(_("Your session has ended or changed. Your code is kept."), status=409)
 

@@ -1,6 +1,8 @@
 """A verdict as the page shows it: JSON for the editor's script, or a whole page where there is no script."""
 
+import secrets
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -16,6 +18,7 @@ from academy.learn.workbench.forms import editor_form_or_400
 from academy.learn.workbench.refusals import try_again_soon
 from academy.progress.checks import CheckOutcome
 from academy.progress.models import Attempt
+from academy.progress.rewards import xp_paid_at
 from academy.progress.storage import storable
 from academy.site.http import wants_json
 
@@ -37,6 +40,13 @@ class Result:
     @property
     def is_busy(self) -> bool:
         return bool(self.verdict and self.verdict.fault and self.verdict.fault.code == "busy")
+
+    @cached_property
+    def xp(self) -> int:
+        """What the attempt earned, whether this request paid it or the one that it repeats."""
+        if self.outcome and self.outcome.repeat and (attempt := self.outcome.attempt) and attempt.passed:
+            return xp_paid_at(attempt.user, attempt.lesson_id, attempt.created_at)
+        return self.outcome.xp if self.outcome else 0
 
     @property
     def headline(self) -> str:
@@ -91,8 +101,12 @@ def _whole_page(request: HttpRequest, lesson: Lesson, result: Result, context: d
     posted = editor_form_or_400(request).cleaned_data
     editor = replace(context["editor"], source=posted["source"])
     # Where this text was not saved, it has seen no later draft, and must not overwrite one unasked.
-    if result.mode == "run" or result.obstacle == "session":
-        editor = replace(editor, version=0 if result.obstacle else posted["version"])
+    saved = context["editor"].source == posted["source"]
+    if not saved or result.obstacle == "session":
+        editor = replace(editor, version=0 if result.obstacle == "session" else posted["version"])
     context["editor"] = editor
+    # This page shows the attempt, so its own form is a new request, however often it is sent.
+    if result.outcome and result.outcome.attempt:
+        context["form_key"] = secrets.token_hex(8)
     # A program can print a lone surrogate, which UTF-8 cannot carry.
     return HttpResponse(storable(render_to_string("learn/workbench/page.html", context, request)))

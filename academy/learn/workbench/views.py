@@ -16,7 +16,7 @@ from academy.learn.workbench.context import exercise_lesson_or_404
 from academy.learn.workbench.drafts import draft_state, visitors_draft
 from academy.learn.workbench.forms import editor_form_or_400
 from academy.learn.workbench.results import Result, respond
-from academy.progress.checks import check_attempt
+from academy.progress.checks import check_attempt, outcome_of_check
 from academy.progress.lives import NoLivesError
 from academy.sandbox.errors import SandboxUnavailableError
 from academy.sandbox.shared import shared_pool
@@ -47,6 +47,7 @@ def check(request: HttpRequest, lesson_id: str) -> HttpResponse:
             key=posted["key"],
             ticket=posted["ticket"],
             base_version=posted["version"],
+            only_if_current=posted["autosaves"],
             now=timezone.now(),
         )
     except NoLivesError:
@@ -54,6 +55,17 @@ def check(request: HttpRequest, lesson_id: str) -> HttpResponse:
     else:
         result, draft = Result("check", outcome.verdict, outcome=outcome), outcome.draft
     return respond(request, lesson, result, draft=draft_state(request, draft))
+
+
+@never_cache
+@require_GET
+def outcome(request: HttpRequest, lesson_id: str) -> HttpResponse:
+    """The reply to a Check, for a page that was reloaded before it came. 204 while there is none."""
+    lesson, user = exercise_lesson_or_404(request, lesson_id), request.user
+    found = user.is_authenticated and outcome_of_check(user, lesson, request.GET.get("key", ""), timezone.now())
+    if not found or not found.attempt:
+        return HttpResponse(status=204)
+    return respond(request, lesson, Result("check", found.verdict, outcome=found), source=found.attempt.source)
 
 
 @require_POST

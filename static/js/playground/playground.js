@@ -1,5 +1,6 @@
 // The playground. The page holds the session, which is the code and the lines sent to it, and the server holds nothing.
 import { Activity, notice } from "../workbench/activity.js";
+import { listenForDialogs } from "../workbench/dialogs.js";
 import { EditorPanel } from "../workbench/editor-panel.js";
 import { request } from "../workbench/http.js";
 
@@ -108,4 +109,9 @@ document.getElementById("raw-example").addEventListener("change", ({ target }) =
   document.getElementById("raw-line").value = target.value;
 });
 
+listenForDialogs(root, {
+  editor,
+  reopen: ({ source }) => editor.replace(source),
+  fail: (error) => window.academy.showFailure(error.status, activity.explain(error)),
+});
 window.academyWorkbench = { source: () => editor.text() };

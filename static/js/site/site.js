@@ -1,4 +1,6 @@
 // What every page does: the theme toggle, the remembered language, menus, and safe htmx requests.
+import "./storage.js";
+
 const root = document.documentElement;
 const prompt = document.querySelector("body > #prompt");
 
@@ -42,12 +44,19 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-toggle-theme]")) toggleTheme();
   if (target.closest("[data-close-prompt]")) prompt.hidden = true;
   if (target.closest("[data-reload]")) location.reload();
-  const language = target.closest("[data-language]");
+  const language = target.closest("a[data-language]");
   if (language) {
     document.cookie = `django_language=${language.hreflang}; path=/; max-age=31536000; samesite=lax`;
     language.hash = location.hash;
   }
 });
+
+// The second click of a double click lands on whatever has come under the pointer, such as Stop.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("[data-one-press], form[method=post] button:not([type=button])")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
 
 document.addEventListener("keydown", ({ key, target }) => {
   if (key !== "Escape") return;

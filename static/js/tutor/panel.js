@@ -1,4 +1,6 @@
 // Sends a question with the editor's code, and shows the reply as it arrives. The server sanitises all of its HTML.
+import { randomId } from "../site/storage.js";
+import { isQueueFull, untilFree } from "../workbench/http.js";
 import { eventsOf } from "./events.js";
 
 const form = document.getElementById("tutor-form");
@@ -6,15 +8,18 @@ const box = form.elements.question;
 const log = document.getElementById("tutor-log");
 const status = document.getElementById("tutor-status");
 const error = document.getElementById("tutor-error");
+const waiting = document.getElementById("tutor-waiting");
 const stopButton = form.querySelector("[data-stop-reply]");
 const reviewButton = form.querySelector("[data-review]");
 
 /** Aborts the reply in progress. Null between replies. */
 let request = null;
+/** Stays the same until the server shows the question, so that sending it again makes no second turn. */
+let submission = randomId();
 
 function withToken(fields = {}) {
   const learner = form.elements.learner.value;
-  return new URLSearchParams({ ...fields, learner, csrfmiddlewaretoken: window.academy.csrfToken() });
+  return new URLSearchParams({ ...fields, learner, submission, csrfmiddlewaretoken: window.academy.csrfToken() });
 }
 
 function setBusy(busy) {
@@ -62,15 +67,19 @@ async function send(url, question) {
   request = new AbortController();
   const { signal } = request;
   const source = window.academyWorkbench?.source() ?? document.getElementById("source")?.value;
-  const body = withToken(source === undefined ? { question } : { question, source });
+  const post = (last) => {
+    const body = withToken({ question, ...(source !== undefined && { source }), ...(!last && { retries: 1 }) });
+    return fetch(url, { method: "POST", body, signal, headers: { Accept: "text/event-stream" } });
+  };
   const typed = box.value === question;
   let turn = null;
   let done = false;
   error.textContent = status.textContent = "";
   setBusy(true);
   try {
-    const response = await fetch(url, { method: "POST", body, signal, headers: { Accept: "text/event-stream" } });
-    window.academy.announce(response);
+    const isBusy = (response) => (window.academy.announce(response), isQueueFull(response));
+    const response = await untilFree(post, { isBusy, signal, onBusy: () => (waiting.hidden = false) });
+    waiting.hidden = true;
     if (!response.ok) return await showRefusal(response);
     for await (const event of eventsOf(response)) {
       // The box is emptied only once the server has the question, so that a failure loses nothing.
@@ -89,6 +98,8 @@ async function send(url, question) {
       endEarly(turn, signal.aborted ? form.dataset.stopped : form.dataset.dropped);
       if (typed && !signal.aborted && !box.value) box.value = question;
     }
+    if (turn) submission = randomId();
+    waiting.hidden = true;
     request = null;
     setBusy(false);
   }
@@ -123,6 +134,11 @@ window.addEventListener("pagehide", stop);
 
 document.addEventListener("academy:verdict", ({ detail }) => {
   if (reviewButton && detail.mode === "check" && ["passed", "failed"].includes(detail.status)) reviewButton.hidden = false;
+});
+
+// A turn that another tab has added since is not cleared unseen.
+document.querySelector(".tutor-clear").addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.parameters.last_turn = [...log.querySelectorAll(".tutor-turn")].at(-1)?.id.replace("turn-", "") ?? 0;
 });
 
 // htmx fills the log with the stored conversation, and empties it on Clear.

@@ -1,10 +1,13 @@
 // One thing at a time: what the editor's buttons are waiting for, where it runs, and what to say when it fails.
-import { RequestError, randomId, request } from "./http.js";
+import { randomId } from "../site/storage.js";
+import { RequestError, request, untilFree } from "./http.js";
 import { BrowserSandbox } from "./sandbox.js";
 
 // How long a press waits for Python to finish loading before the server takes over.
 const PATIENCE_MS = 20_000;
 const QUEUE_POLL_MS = 600;
+// How long a request that is in no queue may go unanswered before its connection is taken for dead.
+const SILENCE_MS = 90_000;
 
 export class Activity {
   #root;
@@ -42,11 +45,11 @@ export class Activity {
   }
 
   /** Marks the buttons busy while `action(signal)` lasts. They stay focusable, so that the keyboard keeps its place. */
-  async during(doing, action, { stoppable = true } = {}) {
+  async during(doing, action) {
     const opener = document.activeElement;
     this.#abort = new AbortController();
     this.#setDoing(doing);
-    this.#stop.hidden = !stoppable;
+    this.#stop.hidden = false;
     try {
       return await action(this.#abort.signal);
     } finally {
@@ -65,14 +68,30 @@ export class Activity {
     return events ? post({ events: JSON.stringify(events) }) : this.queued((ticket) => post({ ticket }));
   }
 
-  /** Shows the place in the queue for as long as `send(ticket)` is waiting. */
-  async queued(send) {
-    const [ticket, doing] = [randomId(), this.#doing];
-    let timer;
+  /** Calls `send(ticket)`, and again by itself for as long as the server's queue is full. */
+  queued(send) {
+    const doing = this.#doing;
+    const sendOnce = (last) =>
+      this.#showingPlace(send, doing).catch((error) => (error.busy && !last ? error : Promise.reject(error)));
+    return untilFree(sendOnce, {
+      isBusy: (reply) => reply.busy,
+      onBusy: () => this.#setDoing(this.words.retrying),
+      signal: this.#abort.signal,
+    });
+  }
+
+  async #showingPlace(send, doing) {
+    const ticket = randomId();
+    const giveUp = () => this.#abort.abort(new RequestError(0));
+    let [timer, deadline] = [null, setTimeout(giveUp, SILENCE_MS)];
     const poll = async () => {
       const reply = await request(`${this.words.queueUrl}?ticket=${ticket}`).catch(() => null);
       if (!timer) return;
       this.#setDoing(reply?.message || doing);
+      if (reply?.place) {
+        clearTimeout(deadline);
+        deadline = setTimeout(giveUp, SILENCE_MS);
+      }
       timer = setTimeout(poll, QUEUE_POLL_MS);
     };
     timer = setTimeout(poll, QUEUE_POLL_MS);
@@ -80,6 +99,7 @@ export class Activity {
       return await send(ticket);
     } finally {
       clearTimeout(timer);
+      clearTimeout(deadline);
       timer = null;
     }
   }

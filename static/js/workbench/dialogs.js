@@ -1,4 +1,4 @@
-// The toolbar's dialogs, for past attempts and the solution. The server writes what they say.
+// The toolbar's dialogs, for past attempts, the history and the solution. The server writes what they say.
 import { createComparison } from "../../vendor/editor.js";
 import { request } from "./http.js";
 

@@ -1,6 +1,7 @@
 // Keeps one editor's text: in the browser at each keystroke, and on the server soon after.
+import { handOver, ownersSettled } from "../site/storage.js";
 import { request } from "./http.js";
-import { claimReadersUnsent, dropUnsent, keepUnsent, readUnsent } from "./unsent.js";
+import { UnsentRecords } from "./unsent.js";
 
 const PAUSE_MS = 700;
 const LONGEST_WAIT_MS = 5000;
@@ -8,6 +9,7 @@ const RETRY_MS = 10_000;
 const REQUEST_MS = 15_000;
 // A browser sends at most 64 KB for a page that is closing.
 const KEEPALIVE_CHARACTERS = 15_000;
+const MOST_CHARACTERS = 200_000;
 
 /** The server cannot store a NUL or half of a surrogate pair. */
 const asStored = (text) => text.replace(/[\0\p{Surrogate}]/gu, "\ufffd");
@@ -15,14 +17,17 @@ const asStored = (text) => text.replace(/[\0\p{Surrogate}]/gu, "\ufffd");
 export class Draft {
   #view;
   #url;
-  #name;
+  #records;
   #starter;
   #owner;
   #version;
   #text;
   #unsent = false;
-  // The text of a write whose reply never came. If the server turns out to hold it, that is no conflict.
-  #unconfirmed = null;
+  // On their way to the server, one of each with every save: texts that a button replaced, and other tabs' texts.
+  #replaced = [];
+  #rivals = [];
+  // The texts of writes whose reply has not come. If the server turns out to hold one, that is no conflict.
+  #unconfirmed = new Set();
   #ownerChanged = false;
   #turn = Promise.resolve();
   #timer = null;
@@ -30,7 +35,7 @@ export class Draft {
 
   /** `view` is told what happens: `replace(text)`, `saving(state)`, `rivals(list)` and `sessionChanged(flag)`. */
   constructor({ url, name, starter, owner, version, text }, view) {
-    [this.#url, this.#name, this.#starter, this.#view] = [url, name, starter, view];
+    [this.#url, this.#records, this.#starter, this.#view] = [url, new UnsentRecords(name), starter, view];
     [this.#owner, this.#version, this.#text] = [owner, version, text];
   }
 
@@ -39,8 +44,10 @@ export class Draft {
   }
 
   start() {
-    if (!this.#unsent) this.#restoreUnsent();
+    this.#takeOverUnsent();
     this.refresh({ arriving: true });
+    // A guest who has joined this account may have left a text too.
+    ownersSettled.then(() => this.#quietly(() => this.#takeOverUnsent() && this.#save()));
     // Back, another tab or another device may each have left this page with an old text.
     addEventListener("pageshow", ({ persisted }) => persisted && this.refresh({ arriving: true }));
     addEventListener("focus", () => this.refresh());
@@ -59,6 +66,11 @@ export class Draft {
     this.#flushIn(first ? 0 : Math.min(PAUSE_MS, this.#dueAt - Date.now()));
   }
 
+  /** Puts the editor's text in the history. Call it just before replacing that text. */
+  keepInHistory() {
+    if (this.#text !== this.#starter) this.#replaced.push(this.#text);
+  }
+
   flush() {
     return this.#quietly(() => this.#unsent && this.#save());
   }
@@ -71,10 +83,19 @@ export class Draft {
     });
   }
 
-  /** Saves through a request of the caller's: `send(fields)` resolves to a reply whose `draft` is the new state. */
-  submit(send) {
-    const source = this.#text;
-    return this.#inTurn(() => this.#write(send, source));
+  /**
+   * Sends `source` through a request of the caller's: `send(fields)` resolves to a reply whose `draft` is the new
+   * state. Saves do not wait for it, since it may take long or never end.
+   */
+  async submit(source, send) {
+    if (this.#unsent) this.#expectOnServer(source);
+    const fields = { source, owner: this.#owner, version: this.#version, autosaves: 1 };
+    const reply = await this.#explained(send(fields)).catch((error) => (this.flush(), Promise.reject(error)));
+    this.#quietly(() => {
+      const overtaken = reply.draft.owner === this.#owner && reply.draft.version < this.#version;
+      if (!overtaken) this.#confirm(source, reply.draft);
+    });
+    return reply;
   }
 
   /** Ends a conflict with the editor's text as the winner. */
@@ -86,21 +107,17 @@ export class Draft {
   carryOver() {
     return this.#quietly(async () => {
       const { owner } = await this.#fetchState();
-      dropUnsent(this.#owner, this.#name, this.#text);
-      [this.#owner, this.#version, this.#unconfirmed, this.#unsent] = [owner, 0, null, true];
+      this.#records.drop(this.#owner);
+      [this.#owner, this.#version, this.#unsent] = [owner, 0, true];
+      this.#unconfirmed.clear();
       this.#setOwnerChanged(false);
       await this.#save();
     });
   }
 
-  #inTurn(action) {
-    const result = this.#turn.then(action);
-    this.#turn = result.catch(() => {});
-    return result;
-  }
-
+  /** Runs `action` after those before it. If it fails, the text stays in the browser and is sent again later. */
   #quietly(action) {
-    return this.#inTurn(action).catch(() => this.#failed());
+    return (this.#turn = this.#turn.then(action).catch(() => this.#failed()));
   }
 
   #failed() {
@@ -115,9 +132,15 @@ export class Draft {
   }
 
   #keep(state) {
-    const record = { source: this.#text, version: this.#version, unconfirmed: this.#unconfirmed };
-    const stored = keepUnsent(this.#owner, this.#name, record);
+    const stored = this.#records.keep(this.#owner, {
+      source: this.#text,
+      version: this.#version,
+      unconfirmed: [...this.#unconfirmed],
+      replaced: this.#replaced,
+      rivals: this.#rivals,
+    });
     this.#view.saving(state === "local" && !stored ? "unsaved" : state);
+    return stored;
   }
 
   #show(text) {
@@ -126,12 +149,22 @@ export class Draft {
     this.#view.replace(text);
   }
 
-  #restoreUnsent() {
-    if (this.#owner) claimReadersUnsent(this.#owner);
-    const record = readUnsent(this.#owner, this.#name);
-    if (!record) return;
-    [this.#version, this.#unconfirmed, this.#unsent] = [record.version, record.unconfirmed, true];
-    this.#show(record.source);
+  /** The newest text that was left unsent goes in the editor, unless that has its own. Returns whether any was. */
+  #takeOverUnsent() {
+    if (this.#owner) handOver("", this.#owner);
+    const records = this.#records.others(this.#owner);
+    for (const { source, version, unconfirmed, replaced, rivals } of records) {
+      this.#replaced.push(...replaced);
+      this.#rivals.push(...rivals);
+      if (this.#unsent) {
+        if (source !== this.#text) this.#rivals.push(source);
+      } else {
+        [this.#version, this.#unconfirmed, this.#unsent] = [version, new Set([unconfirmed ?? []].flat()), true];
+        this.#show(source);
+      }
+    }
+    if (records.length && this.#keep("pending")) for (const record of records) record.release();
+    return records.length > 0;
   }
 
   #setOwnerChanged(flag) {
@@ -148,65 +181,76 @@ export class Draft {
     const stranger = this.#owner && state.owner !== this.#owner;
     this.#setOwnerChanged(Boolean(stranger) && !arriving);
     if (this.#ownerChanged) return;
-    if (stranger) [this.#unsent, this.#unconfirmed] = [false, null];
+    if (stranger) {
+      // The last person's record stays under their key, and this page begins one of its own.
+      [this.#unsent, this.#unconfirmed, this.#replaced, this.#rivals] = [false, new Set(), [], []];
+      this.#records.startAnew();
+    }
     if (state.owner !== this.#owner) this.#become(state.owner);
     if (!this.#unsent) this.#show(state.source ?? this.#starter);
-    if (!this.#unsent || state.source === this.#unconfirmed) this.#version = state.version;
-    this.#unconfirmed = null;
+    if (!this.#unsent || this.#unconfirmed.has(state.source)) this.#version = state.version;
     this.#view.rivals(state.rivals);
   }
 
   #become(owner) {
-    if (this.#unsent) dropUnsent(this.#owner, this.#name, this.#text);
+    this.#records.drop(this.#owner);
     this.#owner = owner;
-    if (!this.#unsent) return this.#restoreUnsent();
-    claimReadersUnsent(owner);
+    if (this.#unsent) this.#keep("pending");
+    this.#takeOverUnsent();
+  }
+
+  #expectOnServer(source) {
+    // The latest few are enough, since each save first asks the server which one it holds.
+    this.#unconfirmed = new Set([...this.#unconfirmed.add(asStored(source))].slice(-3));
     this.#keep("pending");
   }
 
-  #save(more = {}) {
-    const send = async (fields) => {
-      const options = {
-        keepalive: fields.source.length < KEEPALIVE_CHARACTERS,
-        signal: AbortSignal.timeout(REQUEST_MS),
-      };
-      return { draft: await request(this.#url, { ...fields, ...more }, options) };
+  async #save(more = {}) {
+    if (this.#unconfirmed.size) await this.#catchUp(false);
+    const [source, [replaced], [rival]] = [this.#text, this.#replaced, this.#rivals];
+    const fitted = (text = "") => text.slice(0, MOST_CHARACTERS);
+    const texts = { source, replaced: fitted(replaced), rival: fitted(rival) };
+    const options = {
+      keepalive: Object.values(texts).join("").length < KEEPALIVE_CHARACTERS,
+      signal: AbortSignal.timeout(REQUEST_MS),
     };
-    return this.#write(send, this.#text);
+    this.#dueAt = Infinity;
+    if (this.#unsent) this.#expectOnServer(source);
+    const fields = { ...texts, ...more, owner: this.#owner, version: this.#version };
+    const state = await this.#explained(request(this.#url, fields, options));
+    if (replaced !== undefined) this.#replaced.shift();
+    if (rival !== undefined) this.#rivals.shift();
+    this.#unconfirmed.clear();
+    this.#confirm(source, state);
   }
 
-  async #write(send, source) {
-    if (this.#unconfirmed !== null) await this.#catchUp(false);
-    [this.#unconfirmed, this.#dueAt] = [source, Infinity];
-    if (this.#unsent) this.#keep("pending");
+  /** Awaits a write, and where it is refused because the session has changed, says so with status 409. */
+  async #explained(write) {
     try {
-      const reply = await send({ source, owner: this.#owner, version: this.#version });
-      this.#confirm(source, reply.draft);
-      return reply;
+      return await write;
     } catch (error) {
       if (error.status === 409) this.#setOwnerChanged(true);
       // A browser that has lost its cookies is refused before the server can say that the session is gone.
       if (error.status === 403) await this.#catchUp(false).catch(() => {});
-      if (this.#ownerChanged) error.status = 409;
-      this.#failed();
+      if (this.#ownerChanged && error.name !== "AbortError") error.status = 409;
       throw error;
     }
   }
 
   #confirm(source, state) {
-    this.#unconfirmed = null;
     this.#setOwnerChanged(false);
-    if (state.owner !== this.#owner) this.#become(state.owner);
     this.#view.rivals(state.rivals);
-    // A replayed Check saves nothing, and then the server holds a text that this editor has not seen.
+    // A Check that is a repeat, or comes from an old version, saves nothing. The server then holds an unseen text.
     const saved = state.source === asStored(source);
     if (saved) this.#version = state.version;
-    this.#unsent = !saved || this.#text !== source;
+    this.#unsent = !saved || this.#text !== source || this.#replaced.length + this.#rivals.length > 0;
+    if (state.owner !== this.#owner) this.#become(state.owner);
     if (this.#unsent) {
       this.#keep("pending");
       this.#flushIn(PAUSE_MS);
     } else {
-      dropUnsent(this.#owner, this.#name, source);
+      this.#unconfirmed.clear();
+      this.#records.drop(this.#owner);
       this.#view.saving("saved");
     }
   }

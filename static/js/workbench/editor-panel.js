@@ -1,6 +1,7 @@
 // The editor with everything around it that a lesson and the playground share: its draft, count, reset and notices.
 import { createComparison, createEditor } from "../../vendor/editor.js";
 import { Draft } from "./draft.js";
+import { request } from "./http.js";
 
 /** The same interface over a bare textarea, for a browser that cannot run CodeMirror. */
 function plainEditor(textarea, { onChange }) {
@@ -63,13 +64,14 @@ export class EditorPanel {
     return text.length * 3 > most && new TextEncoder().encode(text).length > most;
   }
 
-  /** Replaces the text, and offers to take that back. */
+  /** Replaces the text, which goes to the history, and offers to take that back. */
   replace(text) {
-    const previous = this.text();
-    if (text === previous) return;
+    if (text === this.text()) return;
+    // After several replacements in a row, Undo leads back to what the learner last wrote.
+    if (this.#notice("undo").hidden) this.#previous = this.text();
+    this.draft.keepInHistory();
     this.#editor.setText(text);
-    this.#previous = previous;
-    this.#notice("undo").hidden = false;
+    this.#notice("undo").hidden = text === this.#previous;
   }
 
   /** Marks what a run of `source` found wrong, unless the text has changed since. */
@@ -89,7 +91,7 @@ export class EditorPanel {
     const answer = (name, action, selector = "button") =>
       on(this.#notice(name).querySelector(selector), () => (action(), this.#editor.focus()));
     on(this.#root.querySelector("[data-reset]"), () => this.replace(starter));
-    answer("undo", () => this.#editor.setText(this.#previous));
+    answer("undo", () => this.replace(this.#previous));
     answer("repair", () => this.replace(this.#repaired));
     answer("session", () => this.draft.carryOver());
     answer("conflict", () => this.draft.settle(this.#rivalIds), "[data-keep]");
@@ -129,17 +131,35 @@ export class EditorPanel {
     notice.hidden = !rivals.length;
     for (const comparison of this.#comparisons.splice(0)) comparison.destroy();
     notice.querySelector("[data-rivals]").replaceChildren();
-    for (const { source, savedAt } of rivals) {
-      const item = notice.querySelector("template").content.firstElementChild.cloneNode(true);
-      item.querySelector("[data-saved-at]").textContent = savedAt;
-      item.querySelector("button").addEventListener("click", () => {
-        this.replace(source);
-        this.draft.settle(ids);
-        this.#editor.focus();
-      });
-      notice.querySelector("[data-rivals]").append(item);
-      const view = item.querySelector(".code-view");
+    for (const rival of rivals) this.#addRival(rival, notice);
+  }
+
+  #addRival({ id, source, savedAt }, notice) {
+    const item = notice.querySelector("template").content.firstElementChild.cloneNode(true);
+    const [view, showButton] = [item.querySelector(".code-view"), item.querySelector("[data-show-rival]")];
+    const compare = () => {
+      showButton.remove();
+      view.hidden = false;
       this.#comparisons.push(createComparison(view, this.text(), source, { label: view.dataset.label }));
-    }
+    };
+    // A long version does not come with the list.
+    const withSource = (action) => async () => {
+      try {
+        source ??= (await request(`${this.#textarea.dataset.draftUrl}rivals/${id}/`)).source;
+      } catch (error) {
+        return window.academy.showFailure(error.status, error.detail);
+      }
+      action();
+    };
+    const use = () => {
+      this.replace(source);
+      this.draft.settle(this.#rivalIds);
+      this.#editor.focus();
+    };
+    item.querySelector("[data-saved-at]").textContent = savedAt;
+    item.querySelector("[data-use-rival]").addEventListener("click", withSource(use));
+    showButton.addEventListener("click", withSource(compare));
+    notice.querySelector("[data-rivals]").append(item);
+    if (source !== null) compare();
   }
 }

@@ -1,5 +1,7 @@
 // Requests that never put an error page, or a sign-in page, where a result belongs.
 
+const BUSY_TRIES = 100;
+
 export class RequestError extends Error {
   /** `status` is 0 when nothing came back. `detail` is the server's own explanation, if it gave one. */
   constructor(status, detail = "") {
@@ -30,14 +32,37 @@ export async function request(url, fields, options = {}) {
   if (response.redirected) throw new RequestError(403);
   if (!response.ok) {
     const explained = type.startsWith("text/plain") && (response.status < 500 || response.status === 503);
-    throw new RequestError(response.status, explained ? text : "");
+    throw Object.assign(new RequestError(response.status, explained ? text : ""), { busy: isQueueFull(response) });
   }
   // A whole page with status 200 comes from a proxy or a captive portal.
   if (/^\s*<(!doctype|html)/i.test(text)) throw new RequestError(0);
   return type.startsWith("application/json") ? JSON.parse(text) : text;
 }
 
-/** `crypto.randomUUID` is withheld over plain HTTP, and this is not. */
-export function randomId() {
-  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(16).padStart(8, "0")).join("");
+/** Resolves after that long, or rejects as soon as `signal` is aborted. */
+export function pause(milliseconds, signal) {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    setTimeout(resolve, milliseconds);
+    signal.addEventListener("abort", () => reject(signal.reason));
+  });
+}
+
+/**
+ * Calls `send(last)` until `isBusy(reply)` is false, or for about five minutes. `onBusy` is called before each wait,
+ * whose length is drawn so that a class which was refused together does not come back together.
+ */
+export async function untilFree(send, { isBusy, onBusy, signal }) {
+  for (let tries = 1; tries < BUSY_TRIES; tries++) {
+    const reply = await send(false);
+    if (!isBusy(reply)) return reply;
+    onBusy();
+    await pause(2000 + 2000 * Math.random(), signal);
+  }
+  return send(true);
+}
+
+/** Whether the sandbox's queue had no room. Other outages ask for a longer wait. */
+export function isQueueFull(response) {
+  return response.status === 503 && Number(response.headers.get("Retry-After") ?? Infinity) < 5;
 }

@@ -1,9 +1,10 @@
 // The workbench of a lesson: Run, Check and their results.
 import { createViewer } from "../../vendor/editor.js";
 import { Activity, notice } from "./activity.js";
+import { Checks } from "./checks.js";
 import { EditorPanel } from "./editor-panel.js";
 import { listenForDialogs } from "./dialogs.js";
-import { randomId, request } from "./http.js";
+import { request } from "./http.js";
 
 const root = document.getElementById("workbench");
 const form = root.querySelector("form.editor");
@@ -15,8 +16,9 @@ const editor = new EditorPanel(root, { onSubmit: ({ shift }) => press(shift ? "c
 
 // The visible scenarios, and the version of the exercise that they come from.
 let scenarios = null;
-// A Check that got no reply is sent again under the same key, so that it cannot count twice.
-let checkKey = randomId();
+const checks = new Checks(editor.draft, form.elements.source.dataset.draftName, form.elements.key.value);
+// A press ends the wait for an earlier visit's verdict.
+const recovery = new AbortController();
 
 async function loadScenarios(signal) {
   return (scenarios ??= await request(root.dataset.jobUrl, null, { signal }));
@@ -31,17 +33,26 @@ async function run(source, signal) {
   return reply;
 }
 
-async function check() {
-  const send = (fields) => activity.queued((ticket) => request(form.action, { ...fields, key: checkKey, ticket }));
-  const reply = await editor.draft.submit(send);
-  checkKey = randomId();
-  if (reply.status === "passed") retireStakes();
-  return reply;
+function check(source, signal) {
+  const send = (fields) => activity.queued((ticket) => request(form.action, { ...fields, ticket }, { signal }));
+  return checks.send((key) => editor.draft.submit(source, (fields) => send({ ...fields, key })));
+}
+
+async function showLostVerdict() {
+  const reply = await checks.lostReply(root.dataset.outcomeUrl, recovery.signal).catch(() => null);
+  if (reply) showVerdict("check", reply, reply.source);
+}
+
+function showVerdict(mode, reply, source) {
+  if (mode === "check" && reply.status === "passed") retireStakes();
+  show(reply, source);
+  document.dispatchEvent(new CustomEvent("academy:verdict", { detail: { mode, status: reply.status } }));
 }
 
 async function press(mode) {
   if (activity.busy) return;
   if (editor.tooLarge) return showMessage(activity.words.tooLarge, "failed");
+  recovery.abort();
   const source = editor.text();
   results.dataset.verdict = "pending";
   delete results.dataset.ranOn;
@@ -49,11 +60,11 @@ async function press(mode) {
   try {
     const reply = await (mode === "run"
       ? activity.during(activity.words.running, (signal) => run(source, signal))
-      : activity.during(activity.words.checking, check, { stoppable: false }));
-    show(reply, source);
-    document.dispatchEvent(new CustomEvent("academy:verdict", { detail: { mode, status: reply.status } }));
+      : activity.during(activity.words.checking, (signal) => check(source, signal)));
+    showVerdict(mode, reply, source);
   } catch (error) {
-    showMessage(activity.explain(error), "unavailable");
+    const stoppedCheck = mode === "check" && error.name === "AbortError";
+    showMessage(stoppedCheck ? activity.words.stoppedCheck : activity.explain(error), "unavailable");
   }
 }
 
@@ -99,7 +110,8 @@ function retireStakes() {
 
 function reopen(reply) {
   editor.replace(reply.source);
-  show(reply, reply.source);
+  // A text from the history has no results.
+  if (reply.html) show(reply, reply.source);
 }
 
 form.addEventListener("submit", (event) => {
@@ -132,3 +144,4 @@ listenForDialogs(root, {
   fail: (error) => window.academy.showFailure(error.status, activity.explain(error)),
 });
 window.academyWorkbench = { source: () => editor.text() };
+showLostVerdict();

@@ -1,35 +1,49 @@
-// Text that the server does not have yet, in the browser's storage. Each record belongs to one owner, and is removed
-// once the server has it. The owner "" is a reader who has saved nothing, whose records go to whoever they become.
+// What one editor holds that the server does not have yet. Each tab writes a record of its own, so that two tabs with
+// no connection cannot overwrite each other.
+import { attempt, randomId } from "../site/storage.js";
 
-const prefix = (owner) => `draft:${owner}:`;
+export class UnsentRecords {
+  #name;
+  #tab = randomId();
 
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return null; // Storage is blocked or full, or a record is damaged.
+  constructor(name) {
+    this.#name = name;
   }
-}
 
-export function readUnsent(owner, name) {
-  const record = attempt(() => JSON.parse(localStorage.getItem(prefix(owner) + name)));
-  return typeof record?.source === "string" ? record : null;
-}
+  /** Returns whether it was stored. */
+  keep(owner, record) {
+    const text = JSON.stringify({ ...record, at: Date.now() });
+    return attempt(() => (localStorage.setItem(this.#key(owner), text), true)) ?? false;
+  }
 
-/** Returns whether it was stored. */
-export function keepUnsent(owner, name, record) {
-  return attempt(() => (localStorage.setItem(prefix(owner) + name, JSON.stringify(record)), true)) ?? false;
-}
+  /** Leaves this tab's record where it is, for a later visit to find. */
+  startAnew() {
+    this.#tab = randomId();
+  }
 
-/** Removes the record only if it holds `source`, since another tab may have written its own there. */
-export function dropUnsent(owner, name, source) {
-  if (readUnsent(owner, name)?.source === source) localStorage.removeItem(prefix(owner) + name);
-}
+  drop(owner) {
+    attempt(() => localStorage.removeItem(this.#key(owner)));
+  }
 
-export function claimReadersUnsent(owner) {
-  for (const key of attempt(() => Object.keys(localStorage)) ?? []) {
-    const name = key.startsWith(prefix("")) && key.slice(prefix("").length);
-    const record = name && !readUnsent(owner, name) && readUnsent("", name);
-    if (record && keepUnsent(owner, name, record)) localStorage.removeItem(key);
+  /** The records of other tabs and earlier visits, newest first. `release()` removes one that has been taken over. */
+  others(owner) {
+    const keys = (attempt(() => Object.keys(localStorage)) ?? []).filter(
+      (key) => key !== this.#key(owner) && key.split("#")[0] === `draft:${owner}:${this.#name}`,
+    );
+    return keys
+      .map((key) => ({
+        // Release 1.0.0 stored none of these.
+        at: 0,
+        replaced: [],
+        rivals: [],
+        ...attempt(() => JSON.parse(localStorage.getItem(key))),
+        release: () => localStorage.removeItem(key),
+      }))
+      .filter(({ source }) => typeof source === "string")
+      .sort((one, other) => other.at - one.at);
+  }
+
+  #key(owner) {
+    return `draft:${owner}:${this.#name}#${this.#tab}`;
   }
 }

@@ -153,3 +153,18 @@ def test_a_preview_shows_every_question_and_posts_nothing():
     html = render_to_string("components/lesson_body.html", {"page": page})
     assert html.count('<form class="quiz"') == 6
     assert "hx-post" not in html
+
+
+@pytest.mark.parametrize("question_id", KINDS)
+def test_a_wrong_answer_from_an_old_tab_does_not_reopen_a_question(client, question_id):
+    answer(client, question_id, right_answer(question_id))
+
+    html = answer(client, question_id, wrong_answer(question_id)).text
+
+    assert ("that answer stands" in html, "Try again" in html, Answer.objects.count()) == (True, False, 1)
+    assert re.search(f'id="question-{question_id}"[^>]*data-state="right"', client.get(LESSON).text)
+
+
+def test_an_answer_sent_again_shows_what_it_earned(client):
+    assert ["+5 XP" in answer(client, "pick-one", right_answer("pick-one")).text for _ in range(2)] == [True, True]
+    assert get_user_model().objects.get().xp_awards.count() == 2

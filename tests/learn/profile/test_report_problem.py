@@ -47,3 +47,16 @@ def test_reports_need_a_post_and_an_open_lesson(client, db, lessons_dir):
     assert client.post("/en/l/unknown/report/", {"message": "x"}).status_code == 404
     lock_course(lessons_dir, "basics")
     assert client.post(URL, {"message": "x"}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("fields", "code"), [({"source": "in the <editor>"}, "in the &lt;editor&gt;"), ({}, "# saved")]
+)
+def test_a_report_made_before_any_check_shows_the_author_the_code(client, learner, author, fields, code):
+    client.force_login(learner)
+    client.post("/en/drafts/divide/", {"source": "# saved"})
+    client.post(URL, {"message": "Run says something odd"} | fields)
+
+    client.force_login(author)
+    assert "no attempt" not in client.get("/en/studio/problems/").text
+    assert code in client.get(f"/en/studio/problems/{open_reports().get().pk}/").text

@@ -82,3 +82,45 @@ def test_the_number_of_questions_due_falls_with_a_right_answer(client, learner, 
     answer_question(learner, hello, other, pick(other, right=False), language="en", now=timezone.now())
     assert "2 questions due" in client.get("/en/review/").text
     assert "1 question due" in client.post(URL, {"turn": 1, "answer": pick(missed, right=True)}, headers=headers).text
+
+
+@pytest.fixture
+def without_lives(client, guest):
+    """The out-of-lives panel's question, and a way to answer it from a form that shows it."""
+    client.force_login(guest)
+    fail(guest, current_library().lesson("withdraw"), 5, timezone.now())
+    panel = client.get("/en/l/withdraw/lives/", headers=HTMX).context
+
+    def send(form, *, right=True):
+        answer = pick(panel["item"].question, right=right)
+        data = {"turn": panel["item"].turn, "lab": "withdraw", "submission": form, "answer": answer}
+        return client.post(panel["quiz"].action, data, headers=HTMX).text
+
+    return panel["item"], send
+
+
+def test_a_question_answered_meanwhile_in_its_lesson_still_gives_a_life(client, guest, without_lives):
+    item, send = without_lives
+    client.post(f"/en/l/{item.lesson.id}/questions/{item.question.id}/", {"answer": pick(item.question, right=True)})
+
+    assert "You have a life back" in send("panel")
+    assert lives_of(guest, timezone.now()).count == 1
+
+
+def test_a_right_answer_from_a_second_tab_gives_a_life_and_its_repeat_says_that_it_does_not(guest, without_lives):
+    _item, send = without_lives
+    send("first tab", right=False)
+
+    assert ["You have a life back" in send("second tab") for _ in range(2)] == [True, True]
+    assert lives_of(guest, timezone.now()).count == 1
+    fail(guest, current_library().lesson("withdraw"), 1, timezone.now())
+    assert "so it gives no life" in send("second tab")
+    assert lives_of(guest, timezone.now()).count == 0
+
+
+def test_a_wrong_answer_from_an_older_tab_does_not_make_a_question_due_again(guest, without_lives):
+    _item, send = without_lives
+    send("first tab")
+    send("second tab", right=False)
+
+    assert not guest.review_cards.get().missed

@@ -178,3 +178,19 @@ def test_a_flood_of_questions_is_refused_and_a_long_conversation_is_trimmed(aske
 @pytest.mark.parametrize("path", ["hints", "tutor/ask", "tutor/review", "tutor/stop", "tutor/clear"])
 def test_actions_need_a_post(asker, path):
     assert asker.client.get(f"/en/l/divide/{path}/").status_code == 405
+
+
+def test_a_question_sent_twice_is_one_turn_and_opens_one_hint(asker, learner):
+    first, again = (asker.ask("Give me a hint", submission="one") for _ in range(2))
+
+    assert first == again
+    assert (learner.tutor_turns.count(), learner.hint_uses.count()) == (1, 1)
+
+
+def test_clearing_keeps_a_turn_that_the_page_has_not_shown(asker, learner):
+    for question in ("Seen", "Asked in another tab"):
+        asker.ask(question)
+
+    asker.post("clear", last_turn=learner.tutor_turns.get(question="Seen").pk)
+
+    assert learner.tutor_turns.get().question == "Asked in another tab"

@@ -1,5 +1,7 @@
 """Nothing typed is lost, and nobody sees what the last person typed."""
 
+import json
+
 import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
@@ -151,3 +153,59 @@ def test_two_versions_are_both_kept_until_the_learner_picks(bench, page, client,
     bench.expect_code(kept)
     draft = current_draft(learner, "divide")
     assert (draft.source, draft.rivals) == (kept, ())
+
+
+def test_code_that_was_reset_comes_back_from_the_history_after_a_reload(bench, page, assert_accessible):
+    lose_saves(page)
+    bench.open(DIVIDE).write("# never saved")
+    bench.button("Reset").click()
+    page.unroute("**/drafts/**")
+    page.reload()
+    bench.expect_saving("saved")
+
+    bench.button("Replaced code").click()
+    expect(bench.button("Restore")).to_be_visible()
+    assert_accessible(page)
+    bench.button("Restore").click()
+
+    bench.expect_code("# never saved")
+
+
+def test_two_tabs_with_no_connection_both_keep_their_text(bench, page, client, learner):
+    sign_in(page.context, client, learner)
+    tabs = [Bench(page.context.new_page()) for _ in range(2)]
+    for tab in tabs:
+        lose_saves(tab.open(DIVIDE).page)
+    for tab, text in zip(tabs, ("# one", "# two"), strict=True):
+        tab.write(text)
+        tab.expect_saving("local")
+    for tab in tabs:
+        tab.page.close()
+
+    bench.open(DIVIDE).expect_saving("saved")
+
+    draft = current_draft(learner, "divide")
+    assert {draft.source, *(rival.source for rival in draft.rivals)} == {"# one", "# two"}
+
+
+def test_text_that_the_first_release_left_unsent_is_saved(bench, page, client, learner):
+    sign_in(page.context, client, learner)
+    page.goto("/en/")
+    record = json.dumps({"source": "# from before", "version": 0, "unconfirmed": None})
+    page.evaluate(
+        "([key, record]) => localStorage.setItem(key, record)", [f"draft:{learner.storage_key}:divide", record]
+    )
+
+    bench.open(DIVIDE).expect_saving("saved")
+
+    assert current_draft(learner, "divide").source == "# from before"
+
+
+def test_a_long_other_version_is_fetched_when_it_is_picked(bench, page, client, learner):
+    sign_in(page.context, client, learner)
+    for source in ("# long\n" * 3000, "# short"):
+        save_draft(learner, "divide", source, base_version=0, now=timezone.now())
+
+    bench.open(DIVIDE).button("Use this version").click()
+
+    bench.expect_code("# long\n" * 3000)

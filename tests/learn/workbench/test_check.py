@@ -1,4 +1,5 @@
 import re
+import shutil
 from datetime import timedelta
 
 import pytest
@@ -167,3 +168,64 @@ def test_a_broken_exercise_leaves_its_lesson_readable(client, lessons_dir):
     assert "has a fault of ours" in client.get("/en/l/divide/", follow=True).text
     assert post(client, "/en/workbench/divide/run/", source="x").status_code == 503
     assert post(client, DIVIDE, source="x").json()["status"] == "unavailable"
+
+
+def key_of_new_page(client):
+    return re.search(r'name="key" value="([^"]+)"', client.get("/en/l/withdraw/", follow=True).text)[1]
+
+
+def test_the_same_code_from_a_reloaded_page_is_the_attempt_whose_reply_was_lost(client, learner, always_fails):
+    client.force_login(learner)
+    post(client, LAB, source="x", key=key_of_new_page(client))
+    with time_machine.travel(timezone.now() + timedelta(minutes=5)):
+        html = post(client, LAB, source="x", key=key_of_new_page(client)).json()["html"]
+        assert (Attempt.objects.count(), "You have 4 left" in html, "It counts once" in html) == (1, True, True)
+        post(client, LAB, source="y", key=key_of_new_page(client))
+        assert Attempt.objects.count() == 2
+
+
+def test_a_lost_pass_shows_its_xp_again_and_tomorrows_pass_is_practice(client, learner, monkeypatch):
+    monkeypatch.setattr("academy.progress.grader.grade", lambda *args, **kwargs: Verdict("passed"))
+    client.force_login(learner)
+    post(client, LAB, source="x", key="lost")
+    outcome = "/en/workbench/withdraw/outcome/?key="
+
+    assert "+30 XP" in client.get(outcome + "lost").json()["html"]
+    assert "+30 XP" in post(client, LAB, source="x", key="lost").json()["html"]
+    assert client.get(outcome + "never-arrived").status_code == 204
+    with time_machine.travel(timezone.now() + timedelta(days=1)):
+        assert "+30 XP" not in post(client, LAB, source="x", key=key_of_new_page(client)).json()["html"]
+    assert (learner.activity_days.count(), sum(award.amount for award in XpAward.objects.all())) == (2, 30)
+
+
+def test_a_check_that_arrives_after_a_later_save_leaves_the_draft_alone(client, learner, always_fails):
+    client.force_login(learner)
+    post(client, "/en/drafts/withdraw/", source="typed while waiting", version=0)
+
+    draft = post(client, LAB, source="checked", version=0, autosaves=1).json()["draft"]
+
+    assert (draft["source"], draft["rivals"], Attempt.objects.get().source) == ("typed while waiting", [], "checked")
+
+
+def test_a_resent_form_does_not_let_its_page_overwrite_a_later_draft(client, learner, always_fails):
+    client.force_login(learner)
+    client.post(LAB, {"source": "old", "key": "one", "version": 0})
+    post(client, "/en/drafts/withdraw/", source="new", version=1)
+
+    assert 'name="version" value="0"' in client.post(LAB, {"source": "old", "key": "one", "version": 0}).text
+
+
+@pytest.mark.parametrize("support", ["", "balances = ("])
+def test_a_support_file_broken_while_serving_is_a_fault_of_ours(
+    client, learner, pool, settings, tmp_path, request, support
+):
+    settings.LESSONS_DIR = tmp_path
+    course = shutil.copytree(request.config.rootpath / "lessons/errors", tmp_path / "errors")
+    client.force_login(learner)
+    solution = files_of("transfer-credits").solution
+    (course / "05-transfer-credits/support/crew.py").write_text(support)
+
+    reply = post(client, "/en/workbench/transfer-credits/check/", source=solution + "# mine\n").json()
+
+    assert (reply["status"], "a fault of ours" in reply["html"]) == ("unavailable", True)
+    assert (Attempt.objects.count(), lives_of(learner, timezone.now()).count) == (0, 5)

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from academy.accounts.models import User
+from academy.progress.drafts import MAX_REPLACED
 from academy.progress.models import Draft
 from tests.learn.workbench.support import post
 
@@ -58,3 +61,42 @@ def test_a_text_too_long_to_keep_is_refused_in_words(client):
 )
 def test_only_editors_that_exist_have_drafts(client, name, status):
     assert post(client, f"/en/drafts/{name}/", source="x").status_code == status
+
+
+def history(client):
+    paths = re.findall(r'data-reopen="([^"]+)"', client.get(URL + "history/").text)
+    return [client.get(path).json()["source"] for path in paths]
+
+
+def test_the_history_has_what_was_reset_wiped_or_decided_against(client):
+    post(client, URL, source="a\nb\nc", version=0, replaced="before a reset")
+    post(client, URL, source="", version=1)
+    (rival,) = post(client, URL, source="mine", version=2, rival="another tab's").json()["rivals"]
+    post(client, URL, source="mine", version=3, seen=[rival["id"]])
+
+    assert history(client) == ["another tab's", "a\nb\nc", "before a reset"]
+
+
+def test_ordinary_typing_adds_nothing_to_the_history(client):
+    for version, source in enumerate(["a\nb\nc", "a\nb\ncd", "a\nb", "x = 1\na\nb"]):
+        post(client, URL, source=source, version=version)
+
+    assert history(client) == []
+
+
+def test_the_history_keeps_its_newest_texts(client):
+    for number in range(MAX_REPLACED + 2):
+        post(client, URL, source="", replaced=str(number))
+
+    assert history(client) == [str(number) for number in range(MAX_REPLACED + 1, 1, -1)]
+
+
+def test_long_versions_come_only_when_asked_for_and_only_to_their_owner(client, learner):
+    for number in range(21):
+        reply = post(client, URL, source=f"{number:02}" * 100_000, version=0)
+    newest = reply.json()["rivals"][0]
+
+    assert len(reply.content) < 210_000
+    assert client.get(f"{URL}rivals/{newest['id']}/").json() == {"source": "19" * 100_000}
+    client.force_login(learner)
+    assert client.get(f"{URL}rivals/{newest['id']}/").status_code == 404
