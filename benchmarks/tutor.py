@@ -28,7 +28,7 @@ from academy.grading import service  # noqa: E402
 from academy.grading.exercise import Exercise, load_exercise  # noqa: E402
 from academy.sandbox.runtime import ensure_runtime  # noqa: E402
 from academy.tutor import builtin  # noqa: E402
-from academy.tutor.client import ModelError, stream_reply  # noqa: E402
+from academy.tutor.client import ModelError  # noqa: E402
 from academy.tutor.endpoint import Endpoint, current_endpoint, settings_problem  # noqa: E402
 from academy.tutor.intents import plain_words  # noqa: E402
 from academy.tutor.markup import from_html  # noqa: E402
@@ -36,6 +36,7 @@ from academy.tutor.mistakes import KnownMistake, closest_mistake  # noqa: E402
 from academy.tutor.prompt import tutor_messages  # noqa: E402
 from academy.tutor.replies import guarded  # noqa: E402
 from academy.tutor.situation import Situation  # noqa: E402
+from academy.tutor.streaming import whole_reply  # noqa: E402
 
 QUESTIONS = {"en": "Why does my code fail?", "es": "¿Por qué falla mi código?"}
 # Differs from the seed of what the tutor knows, as a learner's hidden variants would.
@@ -97,7 +98,7 @@ def replies_to(situation: Situation, setting: str, endpoint: Endpoint | None) ->
     if endpoint:
         messages = tutor_messages(question, situation, [], budget=settings.LLM_PROMPT_CHARS)
         try:
-            reply = "".join(stream_reply(endpoint, messages))
+            reply = whole_reply(endpoint, messages)
         except ModelError as error:
             print(f"{situation.lesson.id}: no reply, which counts as a miss: {error}", file=sys.stderr)
             reply = ""

@@ -1,7 +1,9 @@
 """Streams a reply from an OpenAI-compatible endpoint, and turns whatever goes wrong into one kind of error."""
 
 import queue
-from collections.abc import Callable, Generator, Mapping, Sequence
+import re
+from collections.abc import AsyncIterator, Callable, Generator, Mapping, Sequence
+from contextlib import aclosing, suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
@@ -18,6 +20,14 @@ _TICK_SECONDS = 0.2
 _TIMEOUTS_PER_REPLY = 3
 # Bounds a reply from a server that ignores the limit on tokens.
 _CHARS_PER_TOKEN = 8
+# What is asked for instead, when a server's context has no room for the whole limit on tokens.
+_FEWER_TOKENS = 800
+# Azure's filter can withdraw a reply just after it has ended.
+_AFTERWORD_SECONDS = 1
+# Gemini refuses a key with a 400, and OpenAI reports an empty account with a 429.
+_BAD_KEY = re.compile(r"API[ _]key[ _](not valid|invalid|expired)|(invalid|incorrect|a valid) API key", re.IGNORECASE)
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance")
+_NO_ROOM = re.compile(r"context|max_(completion_)?tokens", re.IGNORECASE)
 
 
 class Message(TypedDict):
@@ -31,14 +41,19 @@ class ModelError(Exception):
     def __init__(self, notice: Notice, *, status: int | None = None, detail: str = "", retry_after: float = 0) -> None:
         super().__init__(f"{notice.value} (HTTP {status})" if status else notice.value)
         self.notice = notice
+        self.status = status
         self.detail = detail
         self.retry_after = retry_after
 
 
-def stream_reply(
-    endpoint: Endpoint, messages: Sequence[Message], *, schema: Mapping[str, Any] | None = None
+class LimitReachedError(Exception):
+    """The reply stopped at a limit on its length, not at its own end."""
+
+
+def stream_pieces(
+    endpoint: Endpoint, messages: Sequence[Message], schema: Mapping[str, Any] | None
 ) -> Generator[str, None, None]:
-    """Yield the reply in pieces, and an empty piece at each short wait, so that the caller can decide to stop.
+    """Yield the text in pieces, and an empty piece at each short wait. Raises ModelError and LimitReachedError.
 
     Closing the generator closes the connection at once, which is what makes a provider stop working and charging.
     A blocking read cannot be interrupted, so the request runs as a task that can be cancelled.
@@ -134,51 +149,103 @@ async def _open_stream(
     import openai
 
     options: dict[str, Any] = {"model": endpoint.model, "messages": messages, "max_tokens": endpoint.reply_tokens}
+    if endpoint.reasoning_effort:
+        options["reasoning_effort"] = endpoint.reasoning_effort
     if schema:
         options["response_format"] = {
             "type": "json_schema",
             "json_schema": {"name": "reply", "strict": True, "schema": schema},
         }
+    limit = "max_tokens"
     while True:
         try:
             return await client.chat.completions.create(stream=True, **options)
         except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-            if "max_tokens" in options and "max_completion_tokens" in error.message:
-                options["max_completion_tokens"] = options.pop("max_tokens")
+            if _notice_for(error) != Notice.REJECTED:
+                raise
+            if limit == "max_tokens" and "max_completion_tokens" in error.message:
+                limit = "max_completion_tokens"
+                options[limit] = options.pop("max_tokens")
+            elif options[limit] > _FEWER_TOKENS and _NO_ROOM.search(error.message):
+                options[limit] = _FEWER_TOKENS
             elif not options.pop("response_format", None):
                 raise
 
 
-async def _read_stream(chunks: Any, emit: Callable[[str], None], *, most_chars: int) -> None:
-    text, ending = "", None
-    async for chunk in chunks:
-        # Some providers send chunks with no choices, for usage figures and content filters.
-        for choice in (chunk.choices or [])[:1]:
-            if choice.delta and choice.delta.content:
-                piece = storable(choice.delta.content[: most_chars - len(text)])
-                text += piece
+async def _read_stream(stream: Any, emit: Callable[[str], None], *, most_chars: int) -> None:
+    import anyio
+    import openai
+
+    said_done = _watch_for_done(stream.response)
+    room, ending = most_chars, None
+    # Some providers send chunks with no choices, for usage figures and content filters.
+    async with aclosing(choice async for chunk in stream for choice in (chunk.choices or [])[:1]) as choices:
+        async for choice in choices:
+            if piece := storable(_text_in(choice.delta and choice.delta.content)[:room]):
                 emit(piece)
-            ending = "length" if len(text) >= most_chars else choice.finish_reason
-        if ending:
-            break
-    if not text.strip():
-        raise ModelError(Notice.EMPTY)
-    if not ending:
+                room -= len(piece)
+            if ending := choice.finish_reason if room else "length":
+                break
+        with anyio.move_on_after(_AFTERWORD_SECONDS if room else 0), suppress(openai.APIError):
+            async for choice in choices:
+                ending = "content_filter" if choice.finish_reason == "content_filter" else ending
+    if ending in ("content_filter", "error"):
+        raise ModelError(Notice.FAILED if ending == "error" else Notice.FILTERED)
+    if ending == "length":
+        raise LimitReachedError
+    if not ending and not said_done() and room < most_chars:
         raise ModelError(Notice.CUT)
-    if ending != "stop":
-        emit(" […]")
+
+
+def _text_in(content: Any) -> str:
+    """`content` is text, or a list of parts of which some may be thinking."""
+    if isinstance(content, list):
+        return "".join(part if isinstance(part, str) else part["text"] for part in content if _is_text(part))
+    return "".join(content or "")
+
+
+def _is_text(part: Any) -> bool:
+    return isinstance(part, str) or part.get("type", "text") == "text"
+
+
+def _watch_for_done(response: Any) -> Callable[[], bool]:
+    """Some servers end a reply with `[DONE]` alone. The client hides that line, so it is looked for in the bytes."""
+    read, done = response.aiter_bytes, False
+
+    async def watched() -> AsyncIterator[bytes]:
+        nonlocal done
+        tail = b""
+        async with aclosing(read()) as pieces:
+            async for piece in pieces:
+                tail = tail[-20:] + piece
+                done = done or re.search(rb"[\r\n]data: ?\[DONE\]", tail) is not None
+                yield piece
+
+    response.aiter_bytes = watched
+    return lambda: done
 
 
 def _status_error(error: "openai.APIStatusError", endpoint: Endpoint) -> ModelError:
-    status = error.status_code
-    detail = error.message.replace(endpoint.api_key, "[key]") if endpoint.api_key else error.message
-    if status in (401, 403):
+    notice, status = _notice_for(error), error.status_code
+    if notice == Notice.UNAUTHORISED:
         # Providers quote part of a refused key, which no replacement would find.
-        return ModelError(Notice.UNAUTHORISED, status=status)
-    if status == 429:
-        wait = _seconds_to_wait(error.response.headers.get("Retry-After", ""))
-        return ModelError(Notice.THROTTLED, status=status, detail=detail[:300], retry_after=wait)
-    return ModelError(Notice.FAILED if status >= 500 else Notice.REJECTED, status=status, detail=detail[:300])
+        return ModelError(notice, status=status)
+    # The client finds no message in an error that comes in a JSON array.
+    words = str(error.body) if isinstance(error.body, list) else error.message
+    detail = words.replace(endpoint.api_key, "[key]") if endpoint.api_key else words
+    wait = _seconds_to_wait(error.response.headers.get("Retry-After", "")) if status in (429, 503) else 0
+    return ModelError(notice, status=status, detail=detail[:300], retry_after=wait)
+
+
+def _notice_for(error: "openai.APIStatusError") -> Notice:
+    status, body = error.status_code, str(error.body)
+    if status in (401, 403) or (status == 400 and _BAD_KEY.search(body)):
+        return Notice.UNAUTHORISED
+    if status == 402 or _NO_CREDIT.search(body):
+        return Notice.NO_CREDIT
+    if error.code == "content_filter":
+        return Notice.FILTERED
+    return Notice.THROTTLED if status == 429 else Notice.FAILED if status >= 500 else Notice.REJECTED
 
 
 def _seconds_to_wait(retry_after: str) -> float:

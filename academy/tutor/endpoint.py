@@ -13,7 +13,10 @@ class Endpoint:
     api_key: str = field(default="", repr=False)
     # Seconds of silence to wait for.
     timeout: float = 30
-    reply_tokens: int = 800
+    # Thinking counts against the tokens, and only what the learner reads against the characters.
+    reply_tokens: int = 4096
+    reply_chars: int = 6400
+    reasoning_effort: str = ""
 
     @property
     def host(self) -> str:
@@ -31,6 +34,8 @@ def current_endpoint() -> Endpoint | None:
         api_key=settings.LLM_API_KEY,
         timeout=settings.LLM_TIMEOUT,
         reply_tokens=settings.LLM_REPLY_TOKENS,
+        reply_chars=settings.LLM_REPLY_CHARS,
+        reasoning_effort=settings.LLM_REASONING_EFFORT,
     )
 
 

@@ -21,7 +21,16 @@ logger = logging.getLogger(__name__)
 _PAUSE_KEY = "tutor:paused"
 _LONGEST_PAUSE_SECONDS = 3600
 # After these the provider has done no work, so the request is given back.
-_UNSERVED = (Notice.UNREACHABLE, Notice.UNAUTHORISED, Notice.THROTTLED, Notice.REJECTED, Notice.FAILED)
+_UNSERVED = (
+    Notice.UNREACHABLE,
+    Notice.UNAUTHORISED,
+    Notice.NO_CREDIT,
+    Notice.THROTTLED,
+    Notice.REJECTED,
+    Notice.FAILED,
+)
+# After these the learner has had nothing. The provider may still bill, so the site's count stands.
+_FRUITLESS = (Notice.EMPTY, Notice.THINKING, Notice.TIMEOUT, Notice.MALFORMED)
 
 # The cap protects this process's threads, so it is counted here and not in the shared cache.
 _streaming: set[int] = set()
@@ -47,7 +56,9 @@ def use_of_model(user: User, now: datetime) -> Iterator[None]:
         except ModelError as error:
             logger.warning("The tutor's model gave no reply: %s. `academy doctor` says more.", error)
             if error.notice in _UNSERVED:
-                _refund(user, day)
+                _refund(Q(user=user) | Q(user=None), day)
+            elif error.notice in _FRUITLESS:
+                _refund(Q(user=user), day)
             if error.retry_after:
                 cache.set(_PAUSE_KEY, True, math.ceil(min(error.retry_after, _LONGEST_PAUSE_SECONDS)))
             raise
@@ -81,5 +92,5 @@ def _take_one(user: User | None, day: date, *, limit: int) -> bool:
     return bool(Usage.objects.filter(pk=usage.pk, requests__lt=limit).update(requests=F("requests") + 1))
 
 
-def _refund(user: User, day: date) -> None:
-    Usage.objects.filter(Q(user=user) | Q(user=None), day=day, requests__gt=0).update(requests=F("requests") - 1)
+def _refund(whose: Q, day: date) -> None:
+    Usage.objects.filter(whose, day=day, requests__gt=0).update(requests=F("requests") - 1)

@@ -8,9 +8,13 @@ import nh3
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from academy.content.text import word_set
+
 # Only the site's own lessons. A link elsewhere is left as text, so that a model cannot dress up an address.
 _LOCAL_LINK = re.compile(r"/[a-z]{2,3}(?:-[a-z]+)?/(l/[\w.-]+|glossary)/(#[\w%.-]*)?")
-_TAGS = {"a", "blockquote", "br", "code", "em", "li", "ol", "p", "pre", "strong", "ul"}
+_TAGS = set(word_set("a blockquote br code em li ol p pre strong table tbody td th thead tr ul"))
+# Short rows are padded, so a short reply could make a table of tens of thousands of cells.
+_MOST_CELLS = 5_000
 
 
 class _Markdown(MarkdownIt):
@@ -18,19 +22,34 @@ class _Markdown(MarkdownIt):
         return bool(_LOCAL_LINK.fullmatch(url))
 
 
-_markdown = _Markdown("commonmark", {"html": False, "breaks": True}).disable(["image", "heading", "lheading", "hr"])
+def _parser(*extras: str) -> MarkdownIt:
+    parser = _Markdown("commonmark", {"html": False, "breaks": True}).disable("image").enable(extras)
+    # A heading is set in bold, so that a reply cannot disturb the page's outline.
+    parser.add_render_rule("heading_open", lambda *_: "<p><strong>")
+    parser.add_render_rule("heading_close", lambda *_: "</strong></p>\n")
+    return parser
+
+
+_with_tables, _without_tables = _parser("table"), _parser()
+
+
+def _parser_for(markdown: str) -> MarkdownIt:
+    lines = markdown.splitlines()
+    cells = len(lines) * max((line.count("|") for line in lines), default=0)
+    return _with_tables if cells <= _MOST_CELLS else _without_tables
 
 
 @lru_cache(maxsize=512)
 def to_html(markdown: str) -> SafeString:
-    html = nh3.clean(_markdown.render(markdown), tags=_TAGS, attributes={"a": {"href"}}, link_rel=None)
-    # A block that scrolls sideways must be reachable by keyboard.
-    return mark_safe(html.replace("<pre>", '<pre tabindex="0">'))
+    html = nh3.clean(_parser_for(markdown).render(markdown), tags=_TAGS, attributes={"a": {"href"}}, link_rel=None)
+    # What scrolls sideways must be reachable by keyboard.
+    html = html.replace("<table>", '<div class="table-wrap" tabindex="0"><table class="table">')
+    return mark_safe(html.replace("</table>", "</table></div>").replace("<pre>", '<pre tabindex="0">'))
 
 
 def code_blocks(markdown: str) -> list[tuple[range, str]]:
     """Each block of code, with the numbers of the lines that it covers."""
-    tokens = _markdown.parse(markdown)
+    tokens = _parser_for(markdown).parse(markdown)
     return [(range(*each.map), each.content) for each in tokens if each.type in ("fence", "code_block") and each.map]
 
 
@@ -42,7 +61,7 @@ def fenced(text: str, language: str = "") -> str:
 
 def escaped(text: str) -> str:
     # An underscore inside a word is never emphasis, and identifiers read better without a backslash.
-    return re.sub(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)", r"\\\g<0>", text)
+    return re.sub(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^#", r"\\\g<0>", text)
 
 
 def from_plain(text: str) -> str:

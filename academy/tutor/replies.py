@@ -17,7 +17,7 @@ from academy.progress.attempts import latest_attempt
 from academy.progress.hints import take_hint
 from academy.progress.storage import storable
 from academy.tutor import builtin, rubric
-from academy.tutor.client import ModelError, stream_reply
+from academy.tutor.client import ModelError
 from academy.tutor.conversation import turns_of
 from academy.tutor.endpoint import Endpoint, current_endpoint
 from academy.tutor.limits import use_of_model
@@ -25,6 +25,7 @@ from academy.tutor.models import Turn
 from academy.tutor.prompt import PastTurn, tutor_messages
 from academy.tutor.situation import Situation, situation_of, with_run
 from academy.tutor.spoilers import withhold_code
+from academy.tutor.streaming import stream_reply
 
 Updates = Generator[Turn, None, None]
 
@@ -106,9 +107,9 @@ def guarded(reply: str, situation: Situation, *, finished: bool = True) -> str:
 def _answer_by_model(turn: Turn, situation: Situation, endpoint: Endpoint, now: datetime) -> Updates:
     messages = tutor_messages(turn.question, situation, _history(turn), budget=settings.LLM_PROMPT_CHARS)
     reply = ""
-    with use_of_model(turn.user, now), closing(stream_reply(endpoint, messages)) as pieces:
+    with use_of_model(turn.user, now), closing(stream_reply(endpoint, messages)) as growing:
         turn.model = endpoint.model[:200]
-        for reply in _so_far(pieces, turn):
+        for reply in _now_and_then(growing, turn):
             turn.answer = guarded(reply, situation, finished=False)
             yield turn
     turn.answer = guarded(reply, situation)
@@ -120,19 +121,18 @@ def _review_by_model(
     messages = rubric.review_messages(criteria, situation, budget=settings.LLM_PROMPT_CHARS)
     schema = rubric.review_schema(criteria)
     reply = ""
-    with use_of_model(turn.user, now), closing(stream_reply(endpoint, messages, schema=schema)) as pieces:
-        for so_far in _so_far(pieces, turn):
+    with use_of_model(turn.user, now), closing(stream_reply(endpoint, messages, schema=schema)) as growing:
+        for so_far in _now_and_then(growing, turn):
             reply = so_far
             yield turn
         opinions = rubric.parse_review(reply, criteria)
     turn.model, turn.answer = endpoint.model[:200], rubric.opinions_markdown(opinions)
 
 
-def _so_far(pieces: Iterator[str], turn: Turn) -> Iterator[str]:
-    """The text received, a few times a second and at the end."""
+def _now_and_then(growing: Iterator[str], turn: Turn) -> Iterator[str]:
+    """The reply so far, a few times a second and at the end."""
     text, due = "", 0.0
-    for piece in pieces:
-        text += piece
+    for text in growing:
         if time.monotonic() >= due:
             _raise_if_stopped(turn)
             yield text

@@ -3,7 +3,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.tutor.model_server import KEY, breaks_off, responds, says
+from tests.tutor.model_server import KEY, breaks_off, only_thinks, responds, says
 
 pytestmark = pytest.mark.django_db
 
@@ -41,6 +41,11 @@ def test_no_model_is_fine_and_a_missing_runtime_is_a_warning(no_runtime):
     [
         (responds(401, f"Bad key {KEY}"), "endpoint", "ACADEMY_LLM_API_KEY"),
         (responds(404, "model 'test-model' not found"), "model", "model 'test-model' not found"),
+        (responds(400, "API key not valid.", in_array=True), "endpoint", "ACADEMY_LLM_API_KEY"),
+        (responds(402, "Insufficient credits"), "endpoint", "Add credit"),
+        (responds(400, "The request exceeds the available context size"), "model", "ACADEMY_LLM_PROMPT_CHARS"),
+        (responds(400, "Unsupported parameter: 'reasoning_effort'"), "model", "ACADEMY_LLM_REASONING_EFFORT"),
+        (only_thinks, "streaming", "ACADEMY_LLM_REPLY_TOKENS"),
         (breaks_off("One, two"), "streaming", "proxy"),
     ],
 )
@@ -52,6 +57,12 @@ def test_a_fault_is_put_down_to_its_part(no_runtime, model, behaviour, part, rem
     assert [name for name, state in states(report).items() if state == "failed"] == [part]
     assert remedy in report[part]
     assert KEY not in str(report)
+
+
+def test_the_model_is_sent_a_real_prompt(no_runtime, model):
+    doctor()
+
+    assert all(part in model.requests[0].prompt for part in ("You are the tutor", "# The lesson:", "learner's code"))
 
 
 def test_a_reply_in_one_piece_is_a_warning(no_runtime, model):

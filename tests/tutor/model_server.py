@@ -105,9 +105,10 @@ def says(text, finish_reason="stop"):
     return behave
 
 
-def responds(status, message="Something went wrong", headers=None):
+def responds(status, message="Something went wrong", headers=None, *, code=None, in_array=False):
     def behave(handler):
-        body = json.dumps({"error": {"message": message}}).encode()
+        error = {"error": {"message": message, "code": code}}
+        body = json.dumps([error] if in_array else error).encode()
         handler.send_response(status)
         # Untold, the client would send its next request down a connection that is being closed.
         handler.send_header("Connection", "close")
@@ -156,3 +157,13 @@ def sends(*events):
         handler.end()
 
     return behave
+
+
+def chunk(content=None, finish_reason=None, **delta):
+    """An event for `sends`."""
+    return json.dumps({"choices": [{"delta": {"content": content, **delta}, "finish_reason": finish_reason}]})
+
+
+def only_thinks(handler):
+    """Spend every token on reasoning, as a server with a reasoning parser reports it."""
+    sends(chunk(reasoning_content="Let me see."), chunk(finish_reason="length"), "[DONE]")(handler)

@@ -9,15 +9,32 @@ from email.utils import format_datetime
 
 import pytest
 
-from academy.tutor.client import ModelError, stream_reply
+from academy.tutor.client import ModelError
 from academy.tutor.endpoint import current_endpoint, settings_problem
-from tests.tutor.model_server import KEY, ModelServer, breaks_off, drips, responds, says, sends, stalls
+from academy.tutor.streaming import stream_reply, whole_reply
+from tests.tutor.model_server import (
+    KEY,
+    ModelServer,
+    breaks_off,
+    chunk,
+    drips,
+    only_thinks,
+    responds,
+    says,
+    sends,
+    stalls,
+)
 
 HELLO = [{"role": "user", "content": "Hello"}]
 
 
 def reply(schema=None, **changes):
-    return "".join(stream_reply(replace(current_endpoint(), **changes), HELLO, schema=schema))
+    return whole_reply(replace(current_endpoint(), **changes), HELLO, schema=schema)
+
+
+def shown():
+    """Each state of the reply that a learner could see."""
+    return list(dict.fromkeys(filter(None, stream_reply(current_endpoint(), HELLO))))
 
 
 def failure(**changes):
@@ -29,13 +46,11 @@ def failure(**changes):
 def test_a_reply_arrives_in_pieces(model):
     model.will(says("¿Qué devuelve la herramienta?"))
 
-    pieces = [piece for piece in stream_reply(current_endpoint(), HELLO) if piece]
-
-    assert pieces == ["¿Qué", " devuelve", " la", " herramienta?"]
+    assert shown() == ["¿Qué", "¿Qué devuelve", "¿Qué devuelve la", "¿Qué devuelve la herramienta?"]
     [request] = model.requests
     assert request.path == "/v1/chat/completions"
     assert request.headers["authorization"] == f"Bearer {KEY}"
-    assert request.body == {"model": "test-model", "messages": HELLO, "max_tokens": 800, "stream": True}
+    assert request.body == {"model": "test-model", "messages": HELLO, "max_tokens": 4096, "stream": True}
 
 
 @pytest.mark.parametrize(
@@ -46,6 +61,17 @@ def test_a_reply_arrives_in_pieces(model):
         (responds(400), "rejected"),
         (responds(429), "throttled"),
         (responds(500), "failed"),
+        (responds(400, "API key not valid. Please pass a valid API key.", in_array=True), "unauthorised"),
+        (responds(402, "Insufficient credits"), "no_credit"),
+        (responds(429, "You exceeded your current quota", code="insufficient_quota"), "no_credit"),
+        (responds(400, "The prompt was filtered", code="content_filter"), "filtered"),
+        (says("Here is", "content_filter"), "filtered"),
+        (sends(chunk("Here is", "stop"), chunk(finish_reason="content_filter"), "[DONE]"), "filtered"),
+        (says("Here is", "error"), "failed"),
+        (only_thinks, "thinking"),
+        (says("<think>Let me see", "length"), "thinking"),
+        (says("<think>Let me see</think>"), "empty"),
+        (breaks_off("data: [DONE]", cleanly=True), "cut"),
         (responds(200), "empty"),
         (says(""), "empty"),
         (says(" \n "), "empty"),
@@ -73,6 +99,63 @@ def test_a_slow_model_times_out(model, behaviour):
     assert failure(timeout=0.3).notice == "timeout"
 
 
+@pytest.mark.parametrize(
+    "behaviour",
+    [
+        says("<think>\nSecret\n</think>\n\nLook here."),
+        says("[THINK]Secret[/THINK]Look here."),
+        says("Look <thinking>Secret</thinking>here."),
+        sends(*map(chunk, ["<th", "ink>Secret</", "think>Look here."]), chunk(finish_reason="stop")),
+        sends(chunk(reasoning="Secret"), chunk("Look here.", "stop")),
+        sends(chunk([{"type": "thinking", "thinking": "Secret"}, {"type": "text", "text": "Look here."}], "stop")),
+        sends(chunk("Look here."), "[DONE]"),
+    ],
+    ids=["tags", "brackets", "midway", "split tags", "own field", "parts", "no finish_reason"],
+)
+def test_only_the_reply_is_ever_shown_however_it_is_sent(model, behaviour):
+    model.will(behaviour)
+
+    states = shown()
+
+    assert states[-1] == "Look here."
+    assert all("Look here.".startswith(state) for state in states)
+
+
+def test_thinking_with_only_a_closing_tag_is_taken_back_and_held_back_from_then_on(model):
+    model.will(says("Secret " * 1000 + "</think>Look"), says("Secret </think> Look"), says("Secret", "length"))
+    assert (shown()[-1], shown(), failure().notice) == ("Look", ["Look"], "thinking")
+
+    model.will(says("No thinking"))
+    assert (shown(), shown()) == (["No thinking"], ["No", "No thinking"])
+
+
+def test_a_tag_that_the_reply_talks_about_stays(model):
+    model.will(says("Write `<think>` and `</think>` if a < b"))
+
+    assert reply() == "Write `<think>` and `</think>` if a < b"
+
+
+def test_thinking_does_not_count_against_the_visible_limit(model):
+    model.will(says(f"<think>{'so ' * 200}</think>{'word ' * 10}"), says("word " * 100), drips)
+
+    assert reply(reply_chars=50) == "word " * 10
+    assert reply(reply_chars=50) == "word " * 10 + " […]"
+    assert reply(reply_chars=7, timeout=0.5) == "and and […]"
+
+
+def test_reasoning_effort_is_sent_when_it_is_set(model, settings):
+    settings.LLM_REASONING_EFFORT = "low"
+    reply()
+
+    assert model.requests[0].body["reasoning_effort"] == "low"
+
+
+def test_fewer_tokens_are_asked_of_a_server_with_a_small_context(model):
+    model.will(responds(400, "This model's maximum context length is 8192 tokens."), says("Look"))
+
+    assert (reply(), [request.body["max_tokens"] for request in model.requests]) == ("Look", [4096, 800])
+
+
 def test_a_refused_connection(model):
     with socket.socket() as bound_but_not_listening:
         bound_but_not_listening.bind(("127.0.0.1", 0))
@@ -81,9 +164,10 @@ def test_a_refused_connection(model):
         assert failure(base_url=url).notice == "unreachable"
 
 
-def test_retry_after_is_seconds_or_a_date(model):
+@pytest.mark.parametrize("status", [429, 503])
+def test_retry_after_is_seconds_or_a_date(model, status):
     in_an_hour = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)
-    model.will(*(responds(429, headers={"Retry-After": value}) for value in ("20", in_an_hour, "soon")))
+    model.will(*(responds(status, headers={"Retry-After": value}) for value in ("20", in_an_hour, "soon")))
 
     assert [failure().retry_after for _ in range(3)] == [20, pytest.approx(3600, abs=120), 0]
 

@@ -45,6 +45,13 @@ def test_a_request_that_the_provider_never_served_is_given_back(learner, notice,
     assert list(Usage.objects.values_list("requests", flat=True)) == [charged, charged]
 
 
+@pytest.mark.parametrize("notice", [Notice.EMPTY, Notice.THINKING, Notice.TIMEOUT])
+def test_a_billed_request_that_gave_nothing_counts_only_for_the_site(learner, notice):
+    use(learner, fails_with=ModelError(notice))
+
+    assert (Usage.objects.get(user=learner).requests, Usage.objects.get(user=None).requests) == (0, 1)
+
+
 def test_retry_after_pauses_everyone_for_that_long(guest, learner):
     with time_machine.travel(NOON, tick=False) as clock:
         use(guest, fails_with=ModelError(Notice.THROTTLED, retry_after=20))

@@ -42,10 +42,23 @@ def test_links_to_lessons_and_formatting_are_kept():
     )
 
 
-@pytest.mark.parametrize("text", ["transfer_id: <id>", "2 * 3 * 4", "__init__ and _meta", "[a](/en/l/b/)", "&amp; \\n"])
+@pytest.mark.parametrize(
+    "text", ["transfer_id: <id>", "2 * 3 * 4", "__init__ and _meta", "[a](/en/l/b/)", "&amp; \\n", "# a"]
+)
 def test_feedback_and_lessons_stay_text(text):
     assert visible_text(from_plain(text)) == text
     assert visible_text(from_html(f"<p>{html.escape(text)}</p>")) == text
+
+
+def test_tables_and_headings_are_laid_out():
+    shown = to_html("## Codes\n\n| Code | Means |\n| :-- | --- |\n| `1` | <b>x</b> |\n\n---")
+
+    assert all(part in shown for part in ("<p><strong>Codes</strong></p>", "<th>Code</th>", "<td>&lt;b&gt;x"))
+    assert not any(part in shown for part in ("#", "|", "---", "style"))
+
+
+def test_a_table_of_padding_is_left_as_text():
+    assert "<td" not in to_html("|a" * 200 + "|\n" + "|-" * 200 + "|\n" + "b\n" * 200)
 
 
 def test_a_lesson_keeps_its_code_and_lists():

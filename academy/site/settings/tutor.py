@@ -9,7 +9,9 @@ LLM_API_KEY = environment.text("ACADEMY_LLM_API_KEY")
 # Seconds that the model may stay silent. A whole reply may take three times as long.
 LLM_TIMEOUT = environment.number("ACADEMY_LLM_TIMEOUT", 30)
 LLM_PROMPT_CHARS = environment.number("ACADEMY_LLM_PROMPT_CHARS", 16_000, minimum=4_000)
-LLM_REPLY_TOKENS = environment.number("ACADEMY_LLM_REPLY_TOKENS", 800, minimum=16)
+LLM_REPLY_TOKENS = environment.number("ACADEMY_LLM_REPLY_TOKENS", 4_096, minimum=16)
+LLM_REPLY_CHARS = environment.number("ACADEMY_LLM_REPLY_CHARS", 6_400, minimum=200)
+LLM_REASONING_EFFORT = environment.text("ACADEMY_LLM_REASONING_EFFORT").lower()
 
 # Each stream holds one of the server's threads until it ends.
 TUTOR_MAX_STREAMS = environment.number("ACADEMY_TUTOR_MAX_STREAMS", 4)

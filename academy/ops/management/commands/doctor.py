@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, Literal
 
 from django.conf import settings
@@ -15,11 +16,12 @@ from academy.sandbox.errors import SandboxUnavailableError
 from academy.sandbox.jobs import Job, Plan
 from academy.sandbox.runtime import find_runtime
 from academy.sandbox.shared import shared_pool
-from academy.tutor.client import Message, ModelError, stream_reply
+from academy.tutor.client import Message, ModelError
 from academy.tutor.endpoint import Endpoint, current_endpoint, settings_problem
 from academy.tutor.models import Notice
-
-_QUESTION: list[Message] = [{"role": "user", "content": "Count from one to twelve in words, and say nothing else."}]
+from academy.tutor.prompt import tutor_messages
+from academy.tutor.situation import Situation
+from academy.tutor.streaming import stream_reply
 
 # For each fault, the part that it belongs to and the remedy.
 _REMEDIES = {
@@ -27,11 +29,19 @@ _REMEDIES = {
     Notice.UNAUTHORISED: ("endpoint", "Check ACADEMY_LLM_API_KEY."),
     Notice.TIMEOUT: ("endpoint", "A local model may still be loading. Try again, or raise ACADEMY_LLM_TIMEOUT."),
     Notice.REJECTED: ("model", "Check ACADEMY_LLM_MODEL, and the path of ACADEMY_LLM_BASE_URL, which is often /v1."),
+    Notice.NO_CREDIT: ("endpoint", "Add credit to the account with the provider."),
     Notice.THROTTLED: ("model", "Check the account's rate limit and credit."),
+    Notice.FILTERED: ("model", "The provider's content filter refused a lesson. Check the filter's settings."),
+    Notice.THINKING: ("streaming", "Raise ACADEMY_LLM_REPLY_TOKENS, or set ACADEMY_LLM_REASONING_EFFORT=low."),
     Notice.FAILED: ("model", "Read the model server's log."),
     Notice.EMPTY: ("streaming", "The server may not stream, or the model may need more ACADEMY_LLM_REPLY_TOKENS."),
     Notice.CUT: ("streaming", "A proxy may be closing long responses."),
     Notice.MALFORMED: ("streaming", "The server does not speak the chat completions protocol."),
+}
+# A request may be turned down for something other than the model's name. The provider's words then say what.
+_OTHER_REFUSALS = {
+    "reasoning": "This model does not take that ACADEMY_LLM_REASONING_EFFORT. Change it, or unset it.",
+    "context": "The prompt does not fit. Give the model a larger context, or lower ACADEMY_LLM_PROMPT_CHARS.",
 }
 
 
@@ -104,16 +114,34 @@ def _lessons() -> Finding:
     return Finding("lessons", "ok", f"Courses: {len(library.courses)}. Lessons: {len(library.lessons)}.")
 
 
+def _longest_prompt() -> list[Message]:
+    """What a learner's question sends. A model can answer a greeting, and yet have no room for a lesson."""
+    question = "I am stuck. What is the main idea here, and what should I try first?"
+    situations = (
+        Situation(lesson, settings.LANGUAGE_CODE, source=lesson.exercise.starter if lesson.exercise else "")
+        for lesson in current_library().lessons
+    )
+    prompts = (tutor_messages(question, each, [], budget=settings.LLM_PROMPT_CHARS) for each in situations)
+    return max(prompts, key=lambda messages: len(str(messages)), default=[{"role": "user", "content": question}])
+
+
+def _arrivals(endpoint: Endpoint, messages: list[Message]) -> list[float]:
+    """The seconds after which the reply changed."""
+    started = time.monotonic()
+    return [time.monotonic() - started for reply, _same in groupby(stream_reply(endpoint, messages)) if reply]
+
+
 def _model(endpoint: Endpoint) -> Iterator[Finding]:
     passed = {
         "endpoint": Finding("endpoint", "ok", f"{endpoint.base_url} answers."),
         "model": Finding("model", "ok", f"{endpoint.model} took the request."),
     }
-    started = time.monotonic()
     try:
-        arrivals = [time.monotonic() - started for piece in stream_reply(endpoint, _QUESTION) if piece]
+        arrivals = _arrivals(endpoint, _longest_prompt())
     except ModelError as error:
         part, remedy = _REMEDIES[error.notice]
+        if error.notice == Notice.REJECTED and error.status != 404:
+            remedy = next((words for sign, words in _OTHER_REFUSALS.items() if sign in error.detail.lower()), remedy)
         yield from list(passed.values())[: [*passed, "streaming"].index(part)]
         yield Finding(part, "failed", " ".join(filter(None, [f"No reply: {error}.", remedy, error.detail])))
         return
