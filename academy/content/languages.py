@@ -3,9 +3,10 @@
 from django.apps import apps
 from django.conf import settings
 from django.utils import translation
-from django.utils.functional import Promise, lazy
+from django.utils.functional import lazy
 from django.utils.text import format_lazy
 
+from academy.content.records import Words
 from academy.content.text import Text
 
 
@@ -30,12 +31,12 @@ def language_name(code: str) -> str:
         return code
 
 
-def worded(message: str, /, **values: object) -> Promise:
+def worded(message: str, /, **values: object) -> Words:
     """A message of the catalogues with its `{names}` filled in, translated only when it is read."""
     return format_lazy(translation.gettext_lazy(message), **values)
 
 
-def lazy_words(text: Text) -> Promise:
+def lazy_words(text: Text) -> Words:
     """The text in whichever language is active when it is read."""
     return lazy(lambda: text.to(translation.get_language() or ""), str)()
 

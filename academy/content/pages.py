@@ -152,8 +152,8 @@ class _PageReader:
             self.problems.append(error.problem_in(self.path))
             return []
         if space := _MISPLACED_NO_BREAK_SPACE.search(self.header.front_matter.body):
-            message = _("A no-break space (U+00A0) keeps this line from being read as it looks. Type a plain space.")
-            self._warn(space.string.count("\n", 0, space.start()) + 1, message)
+            cause = _("A no-break space (U+00A0) keeps this line from being read as it looks. Type a plain space.")
+            self._warn(space.string.count("\n", 0, space.start()) + 1, cause)
         for index, block in enumerate(blocks):
             tokens = list(block.walk())
             if misplaced := next(filter(None, map(marker_in, tokens[1:])), None):

@@ -145,7 +145,7 @@ def require_present(subject: Subject) -> None:
 def require_editable(subject: Subject, name: str) -> None:
     require_writable(name)
     if subject.kind == "course" and kind_of(name) != "page":
-        raise StudioError(_("A course has only its text, in en.md and es.md."))
+        raise StudioError(_("A course has only its text, in a .md file for each language."))
 
 
 def require_space(workspace: Workspace) -> None:
