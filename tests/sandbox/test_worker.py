@@ -1,5 +1,10 @@
+from pathlib import Path
+
 import pytest
 
+from academy.content.library import load_library
+from academy.grading.exercise import load_exercise
+from academy.grading.service import judge_run, visible_job
 from academy.sandbox.jobs import Invoke, Job, Plan
 from academy.sandbox.limits import DEFAULT_LIMITS
 from academy.sandbox.transcripts import parse_transcripts
@@ -49,3 +54,16 @@ def test_a_missing_file_is_reported(run_in_worker, file_server):
     file_server.served.remove("pyodide.asm.wasm")
     last = run_in_worker(Job("", (Plan("a"),)))[-1]
     assert last == {"type": "failed", "message": "pyodide.asm.wasm could not be loaded (HTTP 404)."}
+
+
+def test_one_worker_passes_every_solution_that_needs_more_than_stdio(run_in_worker):
+    lessons = load_library(Path(__file__).parents[1] / "fixtures" / "real_servers").lessons
+    exercises = [load_exercise(lesson.exercise) for lesson in lessons]
+    jobs = [visible_job(exercise, exercise.files.solution) for exercise in exercises]
+
+    results = split_by_job(run_in_worker(*jobs), jobs)
+
+    assert len(exercises) == 9
+    for exercise, (transcripts, reusable) in zip(exercises, results, strict=True):
+        assert judge_run(exercise, exercise.files.solution, transcripts).signature == "", exercise.files.directory
+        assert reusable
