@@ -134,7 +134,7 @@ class _Reader:
 
     def http(self, step: Table) -> Judge:
         form = step.get("form", dict) if "form" in step else None
-        body = {"json": step.members.get("json"), "form": form, "content": step.get("content", str, "")}
+        body: dict[str, Any] = {"json": step.members.get("json"), "form": form, "content": step.get("content", str, "")}
         return self._judge(self.case.http(step.get("http", str), **body, **_sending(step)), step)
 
     def pages(self, step: Table) -> Judge:

@@ -64,6 +64,9 @@ class Exchange:
     seconds: float = 0
     http: HttpExchange | None = None
 
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self, dict_factory=_stored)
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -140,7 +143,9 @@ class Verdict:
 
 
 def _stored(members: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {name: value.to_json() if isinstance(value, Text) else value for name, value in members}
+    """Most exchanges have no `http`, so it is left out of those."""
+    kept = (member for member in members if member != ("http", None))
+    return {name: value.to_json() if isinstance(value, Text) else value for name, value in kept}
 
 
 def _fault(data: dict[str, Any] | None) -> Fault | None:
@@ -148,7 +153,7 @@ def _fault(data: dict[str, Any] | None) -> Fault | None:
 
 
 def _exchange(data: dict[str, Any]) -> Exchange:
-    return Exchange(**data | {"http": HttpExchange(**data["http"]) if data.get("http") else None})
+    return Exchange(**_revived(data, http=HttpExchange(**data["http"]) if data.get("http") else None))
 
 
 def _scenario(data: dict[str, Any]) -> ScenarioResult:

@@ -11,6 +11,7 @@ from academy.content.library import load_library
 from academy.grading.exercise import ExerciseError, load_exercise
 from academy.grading.service import check, judge_run, run_visible, visible_job
 from academy.grading.verdict import Verdict
+from academy.sandbox.remote.broker import JOB
 from academy.sandbox.transcripts import Event, Transcript
 
 ROOT = Path(__file__).parents[1] / "fixtures" / "real_servers"
@@ -206,3 +207,32 @@ def test_a_mistake_in_python_or_in_the_hosts_file_names_that_file(exercise_of):
         exercise_of(HTTP, "def one(case):\n    case.call('f', header={})\n    yield\n")
     with pytest.raises(ExerciseError, match=r"support/academy_hosts\.toml:2: .*not valid TOML"):
         exercise_of(SCENARIO + CALL, support={"academy_hosts.toml": "\na ="})
+
+
+def test_each_job_reaches_a_grader_on_another_machine_whole():
+    for lesson in load_library(ROOT).lessons:
+        job = visible_job(load_exercise(lesson.exercise), "pass")
+        arrived = JOB.validate_json(JOB.dump_json(job))
+        assert json.loads(json.dumps(arrived.as_json())) == json.loads(json.dumps(job.as_json())), lesson.id
+
+
+@pytest.mark.parametrize("start", [SCENARIO, HTTP])
+def test_notifications_and_the_log_can_be_observed_while_a_subscription_is_open(exercise_of, pool, start):
+    source = f"""{SERVER}
+import sys
+from mcp.server.mcpserver import Context
+@mcp.tool()
+async def f(ctx: Context) -> None:
+    print("changed", file=sys.stderr)
+    await ctx.notify_resource_updated("a://b")
+"""
+    steps = (
+        f'{STEP}request = "subscriptions/listen"\nparams.notifications.resourceSubscriptions = ["a://b"]\n'
+        f'expect = "no_reply"\n{CALL}wait = 1\n'
+        f'{STEP}observe = "notifications"\nmatches = [{{}}, {{ params.uri = "a://b" }}]\n'
+        f'{STEP}observe = "log"\nmatches."$contains" = "changed"\n'
+    )
+    graded = exercise_of(start + steps)
+
+    assert [failure.message.en for failure in check(graded, source, pool=pool).failures] == []
+    assert check(graded, source.replace("a://b", "a://c"), pool=pool).signature == "one:mismatch"

@@ -41,6 +41,7 @@ SERVING = {
     "never started": OK,
     "started by the SDK": f"{OK}mcp.run(transport='streamable-http', port=9000, json_response=True)",
     "an app": APP,
+    "an app beside a start on stdio": f"{APP}mcp.run()",
     "started by uvicorn": f"{APP}uvicorn.run(app, host='0.0.0.0', log_level='info')",
     "by its import string": f"{APP}uvicorn.run('server:app', reload=True)",
     "by a factory": f"{APP}uvicorn.run(mcp.streamable_http_app, factory=True)",
@@ -49,7 +50,7 @@ SERVING = {
 }
 # The source, its ending, and the start of its fatal error or its limit.
 NOT_SERVING = {
-    "stdio": (f"{APP}mcp.run()", "no_server", "stdio"),
+    "stdio": (f"{OK}mcp.run()", "no_server", "stdio"),
     "nothing": ("pass", "no_server", None),
     "a misspelt option": (f"{OK}mcp.run(transport='streamable-http', prot=1)", "finished", "TypeError"),
     "a misspelt option of uvicorn": (f"{APP}uvicorn.run(app, prot=1)", "finished", "TypeError"),

@@ -3,13 +3,15 @@
 import textwrap
 
 from academy.sandbox.jobs import Job, Plan
-from tests.sandbox.helpers import texts
+from tests.sandbox.helpers import parsed, texts
 
 SERVICES = """
 import time
 import anyio, httpx2
 from academy_issuer import Issuer
 from academy_model import ScriptedModel
+from mcp.server import MCPServer
+from mcp.server.auth.settings import AuthSettings
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse, StreamingResponse
 from starlette.routing import Route
@@ -30,9 +32,17 @@ async def echo(request):
 
 app = Starlette(routes=[Route("/", lambda _: StreamingResponse(ticks())), Route("/echo", echo, methods=["POST"])])
 issuer = Issuer("https://login.test", clients={"robot": "s3cret", "app": None})
+URL = "https://mcp.test/mcp"
+auth = AuthSettings(issuer_url=issuer.url, resource_server_url=URL, validate_token_resource=True)
+vault = MCPServer("vault", token_verifier=issuer, auth=auth)
 model = ScriptedModel([{"call": ["weather"], "arguments": {"city": "Lima"}}, {"say": "Warm."}])
 """
-HOSTS = {"f.test": "services.function", "a.test": "services.app", "login.test": "services.issuer"}
+HOSTS = {
+    "f.test": "services.function",
+    "a.test": "services.app",
+    "login.test": "services.issuer",
+    "mcp.test": "services.vault",
+}
 
 
 def run(pool, source, **plan):
@@ -147,3 +157,34 @@ def test_a_launch_that_names_no_support_module_is_refused(pool):
         anyio.run(main)
     """
     assert texts(run(pool, source), "limit") == ["process"]
+
+
+def test_the_sdks_oauth_clients_meet_the_issuer_and_notice_a_false_one(pool):
+    source = """
+        from mcp import Client
+        from mcp.client.oauth import ClientCredentialsAuth, InMemoryOAuthStore, OAuthApp, OAuthError
+        from services import URL, issuer
+
+        async def main():
+            robot = ClientCredentialsAuth(URL, issuer=issuer.url, client_id="robot", client_secret="s3cret", scopes=[])
+            async with Client(URL, auth=robot) as client:
+                print((await client.list_tools()).tools, issuer.grants[0]["grant_type"])
+            app = OAuthApp("host", store=InMemoryOAuthStore(), redirect_uri="https://h.test/{issuer_hash}")
+            for issuer.claims_to_be, issuer.approves in [(None, True), ("https://other.test", True), (None, False)]:
+                auth = app.auth(URL, user_id="em")
+                try:
+                    started = await auth.start_authorization(session_id="tab")
+                    await auth.finish_authorization(await issuer.visit(started.url), session_id="tab")
+                    print("signed in")
+                except OAuthError:
+                    print("refused")
+
+        anyio.run(main)
+    """
+    assert printed(pool, source) == ["[] client_credentials", "signed in", "refused", "refused"]
+
+
+def test_a_test_file_reaches_hosts_too(pool):
+    source = "import httpx2\ndef test_it():\n    assert httpx2.get('https://f.test/').status_code == 201"
+    (transcript,) = pool.run(Job(source, (Plan("a", hosts=HOSTS),), "tests", {"services.py": SERVICES}))
+    assert [test["outcome"] for test in parsed(transcript, "test")] == ["passed"]

@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tests.sandbox.helpers import call, tool
+from tests.sandbox.test_http import WITH_AUTH
 
 
 @pytest.fixture
@@ -47,3 +48,9 @@ def test_a_server_that_fails_is_explained(wire):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(CommandError, match=r"Cannot read .*gone\.py"):
         call_command("wire", tmp_path / "gone.py")
+
+
+def test_a_server_with_authorization_refuses_each_line(wire):
+    replies, err = wire(WITH_AUTH, call().text.encode())
+    assert replies == []
+    assert "Line 1 got HTTP 401" in err

@@ -1,5 +1,6 @@
 """Filters for verdicts and the messages behind them, all of which a learner's program may have written."""
 
+import base64
 import re
 from html import escape
 from http.client import responses
@@ -24,6 +25,7 @@ _TOKEN = re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?|(\{\s*\}|\[\s*\])|([{\[])|([}\]
 _DEEPEST = 12
 # The headers of a response that say what the client should do next.
 _TELLING_HEADERS = ("WWW-Authenticate", "Location", "Retry-After", "Allow")
+_TELLING_CLAIMS = ("iss", "sub", "aud", "scope", "exp")
 
 
 @register.filter
@@ -64,6 +66,27 @@ def questions(exchange: Exchange) -> str:
     requests = as_object(as_object(message.get("result")).get("inputRequests")).values() or [message]
     texts = (as_object(as_object(request).get("params")).get("message") for request in requests)
     return "\n".join(str(text) for text in texts if text)
+
+
+@register.filter
+def answers(exchange: Exchange) -> str:
+    """What a request carries in answer to the server's questions."""
+    given = as_object(as_object(as_object(parse(exchange.sent)).get("params")).get("inputResponses"))
+    return "\n".join(map(dump, given.values()))
+
+
+@register.filter
+def bearer_token(http: HttpExchange) -> str:
+    """The request's token, or its claims if it is a JWT. They are only read, not verified."""
+    scheme, _, token = http.request_headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        return ""
+    try:
+        _header, payload, _signature = token.split(".")
+        claims = parse(base64.urlsafe_b64decode(f"{payload}==").decode())
+    except ValueError:
+        return brief(token)
+    return brief(dump({name: value for name, value in as_object(claims).items() if name in _TELLING_CLAIMS}))
 
 
 @register.filter

@@ -94,12 +94,12 @@ def outside_the_loop() -> Iterator[None]:
     """Hide the running loop and task, if there are any, so that the block may run a loop of its own."""
     loop = asyncio._get_running_loop()
     task = loop and asyncio.current_task()
-    if task:
+    if loop and task:
         asyncio._leave_task(loop, task)
     asyncio._set_running_loop(None)
     try:
         yield
     finally:
         asyncio._set_running_loop(loop)
-        if task:
+        if loop and task:
             asyncio._enter_task(loop, task)

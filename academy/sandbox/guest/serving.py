@@ -71,7 +71,9 @@ class _Conversation:
 
     def __init__(self, plan: Mapping[str, Any], *, speaks_stdio: bool) -> None:
         self.plan, self.speaks_stdio = plan, speaks_stdio
-        self.has_begun = self.is_over = self.is_unreachable = False
+        self.has_begun = self.is_over = False
+        # Why a server that started could not be reached: "stdio" or "port".
+        self.missed = ""
 
     async def over_http(self, site: asgi.Site, port: int) -> None:
         if self.has_begun:
@@ -80,8 +82,8 @@ class _Conversation:
         url = self.plan.get("url") or f"http://localhost:{port}{path}"
         # Any other host is taken to be a proxy, which knows the port.
         if urlsplit(url).hostname in network.LOOPBACK and urlsplit(url).port != port:
-            self.is_unreachable = True
-            missing.report("port")
+            self.missed = "port"
+            missing.report(self.missed)
             return
         self.has_begun = True
         await HttpClient(site, url).take(self.plan["steps"])
@@ -92,8 +94,8 @@ class _Conversation:
             self.has_begun = True
             return _Pipe(self)
         if not self.has_begun:
-            self.is_unreachable = True
-            missing.report("stdio")
+            self.missed = "stdio"
+            missing.report(self.missed)
         return _closed_pipe()
 
 
@@ -114,7 +116,10 @@ def _run(file_name: str, conversation: _Conversation, start: Callable[[ModuleTyp
     module = workspace.new_module("__main__", file_name)
     try:
         workspace.execute(module)
-        if not conversation.has_begun and not conversation.is_unreachable:
+        # A file that starts on stdio may still have an app, for `uvicorn server:app` to serve.
+        if not conversation.has_begun and (
+            not conversation.missed or (conversation.missed == "stdio" and finding.app_in(module))
+        ):
             start(module)
     except SystemExit as leaving:
         # As in `sys.exit(main())`.

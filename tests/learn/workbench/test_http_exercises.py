@@ -39,6 +39,7 @@ def test_run_in_the_browser_and_check_agree_and_show_the_exchanges(page, pool):
     refused.locator("summary").first.click()
     expect(refused.locator(".exchange").first).to_contain_text("HTTP 401 Unauthorized")
     expect(refused.locator(".exchange").first).to_contain_text("resource_metadata=")
+    expect(refused).to_contain_text('"aud": "https://other.test/mcp"')
     expect(refused).to_contain_text("POST https://login.example.test/introspect")
     bench.press("Check", "passed")
 

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +77,7 @@ def _as_json(verdict: Verdict, language: str) -> dict[str, Any]:
             "required": result.required,
             "passed": result.passed,
             "message": _message(result, language),
-            "wire": [asdict(exchange) for exchange in result.wire],
+            "wire": [exchange.to_json() for exchange in result.wire],
         }
         for result in verdict.scenarios
     ]

@@ -72,7 +72,7 @@ class Command(BaseCommand):
         for event in transcript.events:
             if event.kind in ("output", "log"):
                 self._note(printable(event.text))
-        for line in self._responses(transcript) if http else (text for _, text in replies_by_step(transcript.events)):
+        for line in self._responses(transcript) if http else self._replies(transcript):
             self._write_reply(line)
         if warning := authorization_fault(transcript):
             self._note(warning.message.to("en"))
@@ -93,6 +93,16 @@ class Command(BaseCommand):
             if line.strip() and not isinstance(parse(line), dict):
                 self._note(f"Line {number} is not one JSON object. It is sent as it is, and may get no reply.")
         return [Send(line, wait) for line in lines]
+
+    def _replies(self, transcript: Transcript) -> Iterator[str]:
+        for step, text in replies_by_step(transcript.events):
+            # A server with authorization is reached over HTTP, where a refusal is not a JSON-RPC message.
+            if text.startswith("HTTP "):
+                self._note(
+                    printable(f"Line {(step or 0) + 1} got {text}\nTo send headers, such as a token, use --http.")
+                )
+            else:
+                yield text
 
     def _responses(self, transcript: Transcript) -> Iterator[str]:
         """One for each request, in their order."""
