@@ -1,18 +1,15 @@
-"""A learner's conversation about a lesson: starting and stopping turns, and merging and exporting them."""
+"""A learner's conversation about a lesson: starting a turn, stopping it, and reading them back."""
 
 from datetime import datetime
-from itertools import groupby
-from typing import Any
 
-from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from academy.accounts.models import User
 from academy.content.records import Lesson
 from academy.progress.storage import locked, storable
 from academy.site import ratelimit
-from academy.tutor.models import Turn, Usage
+from academy.tutor.models import Turn
 
 MAX_QUESTION_CHARS = 2_000
 QUESTIONS_PER_MINUTE = 20
@@ -84,34 +81,3 @@ def clear_conversation(user: User, lesson_id: str, *, last_seen: int | None = No
     """With `last_seen`, the id of the last turn that the page showed, later turns stay."""
     turns = turns_of(user, lesson_id)
     (turns if last_seen is None else turns.filter(pk__lte=last_seen)).delete()
-
-
-@transaction.atomic
-def merge_conversations(guest: User, account: User) -> None:
-    """Move the guest's conversations to the account. What the guest used of the model counts against it too."""
-    Turn.objects.filter(user=guest).update(user=account)
-    for used in Usage.objects.filter(user=guest):
-        total, _ = Usage.objects.get_or_create(user=account, day=used.day)
-        Usage.objects.filter(pk=total.pk).update(requests=F("requests") + used.requests)
-        used.delete()
-
-
-def export_conversations(user: User) -> list[dict[str, Any]]:
-    """One entry per lesson, ready for JSON."""
-    turns = Turn.objects.filter(user=user).order_by("lesson_id", "asked_at", "pk")
-    return [
-        {"lesson": lesson_id, "turns": [_export_turn(turn) for turn in conversation]}
-        for lesson_id, conversation in groupby(turns, key=lambda turn: turn.lesson_id)
-    ]
-
-
-def _export_turn(turn: Turn) -> dict[str, Any]:
-    return {
-        "asked_at": turn.asked_at.isoformat(),
-        "kind": turn.kind,
-        "language": turn.language,
-        "question": turn.question,
-        "answer": turn.answer,
-        "model": turn.model or None,
-        "status": turn.status,
-    }

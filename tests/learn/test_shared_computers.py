@@ -7,7 +7,8 @@ from django.utils import timezone
 from academy.accounts.models import User
 from academy.content.library import current_library
 from academy.progress.export import export_progress
-from academy.tutor.conversation import export_conversations, start_turn
+from academy.tutor.conversation import start_turn
+from academy.tutor.export import export_conversations
 from tests.accounts.support import browser_of, finish, sign_in, signed_in_as, xp_of
 
 pytestmark = pytest.mark.django_db

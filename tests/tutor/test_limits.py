@@ -4,8 +4,9 @@ import pytest
 import time_machine
 
 from academy.tutor.client import ModelError
-from academy.tutor.conversation import export_conversations, merge_conversations
+from academy.tutor.export import export_conversations
 from academy.tutor.limits import use_of_model
+from academy.tutor.merge import merge_conversations
 from academy.tutor.models import Notice, Turn, Usage
 
 NOON = datetime(2026, 6, 1, 12, tzinfo=UTC)

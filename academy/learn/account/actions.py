@@ -9,7 +9,8 @@ from academy.accounts.export import export_account
 from academy.accounts.models import MergedGuest, User
 from academy.progress.export import export_progress
 from academy.progress.merge import merge_progress
-from academy.tutor.conversation import export_conversations, merge_conversations
+from academy.tutor.export import export_conversations
+from academy.tutor.merge import merge_conversations
 
 
 @transaction.atomic

@@ -1,0 +1,28 @@
+"""The tutor's part of a learner's data export."""
+
+from itertools import groupby
+from typing import Any
+
+from academy.accounts.models import User
+from academy.tutor.models import Turn
+
+
+def export_conversations(user: User) -> list[dict[str, Any]]:
+    """One entry per lesson, ready for JSON."""
+    turns = Turn.objects.filter(user=user).order_by("lesson_id", "asked_at", "pk")
+    return [
+        {"lesson": lesson_id, "turns": [_export_turn(turn) for turn in conversation]}
+        for lesson_id, conversation in groupby(turns, key=lambda turn: turn.lesson_id)
+    ]
+
+
+def _export_turn(turn: Turn) -> dict[str, Any]:
+    return {
+        "asked_at": turn.asked_at.isoformat(),
+        "kind": turn.kind,
+        "language": turn.language,
+        "question": turn.question,
+        "answer": turn.answer,
+        "model": turn.model or None,
+        "status": turn.status,
+    }
