@@ -1,18 +1,21 @@
 """Everything that is stored about a learner's progress, for them to take away."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from academy.accounts.models import User
 from academy.progress.models import LifeMeter, ReplacedDraft, RivalDraft
 from academy.progress.standing import xp_by_day
 
+# Few, since a row may hold a long program.
+_ROWS_AT_ONCE = 20
 
-def export_progress(user: User) -> dict[str, Any]:
-    """Plain JSON values, with dates and times in ISO 8601."""
+
+def export_progress(user: User, collect: Callable[[Iterator[Any]], Iterable[Any]] = list) -> dict[str, Any]:
+    """Plain JSON values, with dates and times in ISO 8601. With `collect=iter`, rows are read as they are needed."""
     attempts = user.attempts.order_by("created_at", "pk").values(
         *("lesson_id", "created_at", "day", "language", "passed", "bonus", "counts", "cost_life", "regraded_at"),
         source=F("detail__source"),
@@ -26,7 +29,7 @@ def export_progress(user: User) -> dict[str, Any]:
     )
     rivals = RivalDraft.objects.filter(draft__user=user).order_by("updated_at")
     replaced = ReplacedDraft.objects.filter(draft__user=user).order_by("pk")
-    tables: dict[str, Iterable[Mapping[str, Any]]] = {
+    tables: dict[str, QuerySet[Any, Any]] = {
         "completions": user.completions.order_by("created_at").values("lesson_id", "created_at"),
         "attempts": attempts,
         "answers": answers,
@@ -43,8 +46,9 @@ def export_progress(user: User) -> dict[str, Any]:
             "lesson_id", "language", "message", "source", "created_at", "resolved_at"
         ),
     }
-    return {"xp": sum(xp_by_day(user).values())} | {name: list(map(_plain, rows)) for name, rows in tables.items()}
+    return {"xp": sum(xp_by_day(user).values())} | {name: collect(_plain(rows)) for name, rows in tables.items()}
 
 
-def _plain(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value.isoformat() if isinstance(value, date) else value for name, value in row.items()}
+def _plain(rows: QuerySet[Any, Any]) -> Iterator[dict[str, Any]]:
+    for row in rows.iterator(chunk_size=_ROWS_AT_ONCE):
+        yield {name: value.isoformat() if isinstance(value, date) else value for name, value in row.items()}

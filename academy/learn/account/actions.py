@@ -1,15 +1,9 @@
 """Actions on everything that a person owns, whichever app stores it."""
 
-from datetime import datetime
-from typing import Any
-
 from django.db import transaction
 
-from academy.accounts.export import export_account
 from academy.accounts.models import MergedGuest, User
-from academy.progress.export import export_progress
 from academy.progress.merge import merge_progress
-from academy.tutor.export import export_conversations
 from academy.tutor.merge import merge_conversations
 
 
@@ -32,13 +26,3 @@ def unowned_keys(storage_keys: list[str]) -> list[str]:
     for model in (User, MergedGuest):
         keys -= set(model.objects.filter(storage_key__in=keys).values_list("storage_key", flat=True))
     return sorted(keys)
-
-
-def export_everything(user: User, *, now: datetime) -> dict[str, Any]:
-    return {
-        "format": 1,
-        "exported_at": now,
-        "account": export_account(user),
-        "progress": export_progress(user),
-        "conversations": export_conversations(user),
-    }

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 from django.middleware.csrf import rotate_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -20,7 +20,8 @@ from academy.accounts.guests import waiting_guest
 from academy.accounts.models import MergedGuest, User
 from academy.accounts.roles import account_required, current_user, has_account
 from academy.accounts.submissions import idempotent, person_key, refuse_stale
-from academy.learn.account.actions import export_everything, merge_guest, unowned_keys
+from academy.learn.account.actions import merge_guest, unowned_keys
+from academy.learn.account.export import export_everything
 from academy.learn.account.forms import DeleteAccountForm, SettingsForm
 from academy.progress.standing import completed_lesson_ids, standing_of
 from academy.site import ratelimit
@@ -51,13 +52,13 @@ def edit_settings(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 @require_safe
-def export_data(request: HttpRequest) -> HttpResponse:
+def export_data(request: HttpRequest) -> HttpResponseBase:
     user = current_user(request)
     if not ratelimit.allow(f"export:{user.pk}", limit=10, per_seconds=300):
         return render(request, "429.html", status=429)
-    return JsonResponse(
+    return StreamingHttpResponse(
         export_everything(user, now=timezone.now()),
-        json_dumps_params={"indent": 2},
+        content_type="application/json",
         headers={"Content-Disposition": 'attachment; filename="mcp-academy-data.json"'},
     )
 

@@ -1,10 +1,14 @@
+import json
 import re
+import tracemalloc
 
 import pytest
 
 from academy.accounts.models import Cohort, User
+from academy.progress.export import export_progress
 from academy.progress.models import Draft, XpAward
 from tests.accounts.support import PASSWORD, browser_of, draft, finish, signed_in_as
+from tests.reports.support import check, june
 
 SETTINGS = "/en/accounts/settings/"
 CHOICES = {"display_name": "<b>Ana</b>", "time_zone": "America/Lima", "daily_goal": 30}
@@ -30,12 +34,29 @@ def test_the_export_holds_ones_own_data_and_no_secret(learner, author):
     draft(author, "divide", "# not mine")
     Cohort.objects.create(name="B").enrolments.create(user=learner)
     response = browser_of(learner).get("/en/accounts/export/")
-    data = response.json()
+    text = response.getvalue().decode()
+    data = json.loads(text)
     assert response["Content-Disposition"].startswith("attachment")
     assert (data["account"]["email"], data["account"]["cohorts"][0]["name"]) == (learner.email, "B")
     assert [row["source"] for row in data["progress"]["drafts"]] == ["# mío"]
     assert data["conversations"] == []
-    assert learner.password not in response.text
+    assert data["progress"] == export_progress(learner)
+    assert learner.password not in text
+
+
+def test_the_export_holds_only_a_few_attempts_in_memory(learner):
+    for number in range(120):
+        check(learner, "divide", june(1), "zero", source=f"# {number} {'x' * 50_000}")
+    browser = browser_of(learner)
+    browser.get("/en/accounts/export/").getvalue()
+    tracemalloc.start()
+    try:
+        size = sum(map(len, browser.get("/en/accounts/export/").streaming_content))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert size > 6_000_000
+    assert peak < size / 2
 
 
 def test_deleting_takes_the_password_and_removes_all_the_work(learner):
