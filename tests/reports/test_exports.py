@@ -62,6 +62,7 @@ def test_the_gradebook_exports_what_the_screen_shows(school, as_admin):
 
 
 def test_every_table_has_an_export_with_its_rows(school, as_admin):
+    school.a.invitations.create(user=school.cai, email=school.cai.email)
     paths = ["", "funnel/", "gradebook/", "stuck/", "lessons/", "lessons/divide/", f"learners/{school.ben.pk}/"]
     for path in [*paths, "cohorts/", f"cohorts/{school.a.pk}/", "people/?show=staff"]:
         response = as_admin.get(f"/en/reports/{path}")
