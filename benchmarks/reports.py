@@ -165,7 +165,8 @@ def _first_pass_queries() -> int:
     try:
         client.force_login(user)
         with patch("academy.progress.grader.grade", return_value=Verdict("passed", ())):
-            queries = _queries(lambda: client.post(f"/en/workbench/{_LESSON}/check/", {"source": "answer = 42\n"}))
+            url, as_script = f"/en/workbench/{_LESSON}/check/", {"Accept": "application/json"}
+            queries = _queries(lambda: client.post(url, {"source": "answer = 42\n"}, headers=as_script))
         if not user.completions.exists():
             raise SystemExit("The Check did not pass.")
         return queries

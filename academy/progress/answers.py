@@ -11,6 +11,7 @@ from academy.content.questions import InvalidAnswerError, Marking, Question
 from academy.content.records import Lesson
 from academy.progress.cards import schedule
 from academy.progress.models import Answer
+from academy.progress.quotas import require_room_for_answer
 from academy.progress.rewards import Reason, complete, day_of, reward, xp_paid_at
 from academy.progress.storage import locked, storable
 
@@ -84,6 +85,7 @@ def record_answer(
     in_review: bool = False,
 ) -> Answer:
     """The caller holds the learner's lock, here and in the two functions below."""
+    require_room_for_answer(user)
     return Answer.objects.create(
         user=user,
         lesson_id=lesson.id,

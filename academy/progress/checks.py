@@ -1,12 +1,13 @@
 """The Check action: ask for a verdict, record it, and pay or charge for it once."""
 
 import hashlib
+import json
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Max, Q
+from django.db.models import Count, Max, Q
 
 from academy.accounts.models import User
 from academy.content.records import ExerciseFiles, Lesson
@@ -16,6 +17,7 @@ from academy.progress.attempts import attempts_at, has_passed, latest_attempt
 from academy.progress.drafts import MAX_DRAFT_CHARACTERS, SavedDraft, current_draft, normalised, save_draft
 from academy.progress.lives import Lives, NoLivesError, lives_of, take_life
 from academy.progress.models import Attempt, AttemptDetail
+from academy.progress.quotas import require_room_for_check
 from academy.progress.rewards import day_of, reward_pass
 from academy.progress.storage import locked, storable, storable_json
 
@@ -65,7 +67,8 @@ def check_attempt(
 
     `base_version` and `only_if_current` are as in `save_draft`.
     `judge` takes the place of the grader, for a caller that already has the code's verdict.
-    Raises NoLivesError, with the draft saved, when the Check could cost a life and none is left.
+    Raises NoLivesError, with the draft saved, when the Check could cost a life and none is left, and
+    QuotaError when the learner has no room for it.
     """
     files = lesson.exercise
     if files is None:
@@ -90,6 +93,7 @@ def check_attempt(
     lives = lives_of(user, now)
     if lives.empty and risks_life(user, lesson) and not twins.exists():
         raise NoLivesError(lives)
+    require_room_for_check(user)
 
     # No transaction is open here: a slow sandbox must not hold up anyone's writes.
     verdict = judge(source) if judge else grader.grade(files, source, ticket=ticket)
@@ -103,7 +107,7 @@ def check_attempt(
             user=user, lesson_id=lesson.id, created_at=now, language=language, source_digest=source_digest, key=key
         )
         xp = _record(attempt, lesson, files, source, verdict)
-        return CheckOutcome(attempt.verdict, attempt, xp, lives_of(user, now), draft)
+        return CheckOutcome(attempt.verdict, attempt, xp, lives if attempt.passed else lives_of(user, now), draft)
 
 
 def outcome_of_check(user: User, lesson: Lesson, key: str, now: datetime) -> CheckOutcome | None:
@@ -125,13 +129,18 @@ def _record(attempt: Attempt, lesson: Lesson, files: ExerciseFiles, source: str,
     attempt.exercise_digest = files.digest
     attempt.passed, attempt.bonus, attempt.signature = verdict.passed, verdict.bonus, storable(verdict.signature)
     attempt.counts = verdict.counts or verdict.passed
-    attempt.practice = has_passed(user, lesson.id)
+    earlier = attempts_at(user, lesson.id).aggregate(
+        passes=Count("pk", filter=Q(passed=True)), counted=Count("pk", filter=Q(counts=True))
+    )
+    attempt.practice = earlier["passes"] > 0
     if attempt.counts:
-        attempt.ordinal = attempts_at(user, lesson.id).filter(counts=True).count() + 1
+        attempt.ordinal = earlier["counted"] + 1
         if lesson.lab and not attempt.passed and not attempt.practice:
             attempt.cost_life = take_life(user, now)
+    code, stored_verdict = normalised(source), storable_json(verdict.to_json())
+    attempt.size = len(code.encode()) + len(json.dumps(stored_verdict))
     attempt.save()
-    AttemptDetail.objects.create(attempt=attempt, source=normalised(source), verdict=storable_json(verdict.to_json()))
+    AttemptDetail.objects.create(attempt=attempt, source=code, verdict=stored_verdict)
     return reward_pass(attempt) if attempt.passed else 0
 
 

@@ -13,6 +13,7 @@ from django.db.models.lookups import LessThanOrEqual
 
 from academy.accounts.models import User
 from academy.progress.models import Draft, ReplacedDraft, RivalDraft
+from academy.progress.quotas import require_room_for_draft
 from academy.progress.storage import locked, storable
 
 # Far above what can be checked, so that a file too long to check can still be kept and trimmed.
@@ -75,8 +76,11 @@ def save_draft(
         raise DraftTooLongError
     source = normalised(source)
     with locked(user):
-        defaults = {"source": source, "updated_at": now}
-        draft, _ = Draft.objects.get_or_create(user=user, lesson_id=lesson_id, defaults=defaults)
+        draft = Draft.objects.filter(user=user, lesson_id=lesson_id).first()
+        # There are only so many drafts, so short ones need not be counted at every save.
+        if len(source) > max(_SHORT_CHARACTERS, len(draft.source) if draft else 0):
+            require_room_for_draft(user)
+        draft = draft or Draft.objects.create(user=user, lesson_id=lesson_id, source=source, updated_at=now)
         is_current = base_version in (None, draft.version)
         if draft.source != source and (is_current or not only_if_current):
             _replace_text(draft, source, is_current=is_current, now=now)
@@ -96,6 +100,7 @@ def keep_beside_draft(user: User, lesson_id: str, *, replaced: str, rival: str, 
     """Keep a text that a button took out of the editor, and one that another tab left unsent. Either may be empty."""
     with locked(user):
         draft = Draft.objects.get(user=user, lesson_id=lesson_id)
+        require_room_for_draft(user)
         _keep_in_history(draft, normalised(replaced), now)
         if normalised(rival) not in ("", draft.source):
             keep_rival(draft, normalised(rival), now)
@@ -116,8 +121,10 @@ def normalised(source: str) -> str:
 def _replace_text(draft: Draft, source: str, *, is_current: bool, now: datetime) -> None:
     _retire(draft.rivals.filter(source=source), now)
     if not is_current:
+        require_room_for_draft(draft.user)
         keep_rival(draft, draft.source, draft.updated_at)
     elif _is_mostly_gone(draft.source, source):
+        require_room_for_draft(draft.user)
         _keep_in_history(draft, draft.source, now)
     draft.source, draft.version, draft.updated_at = source, draft.version + 1, now
     draft.save()

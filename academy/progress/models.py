@@ -28,6 +28,7 @@ class Attempt(models.Model):
     exercise_digest = models.CharField(max_length=_DIGEST_LENGTH)
     source_digest = models.CharField(max_length=_DIGEST_LENGTH)
     key = models.CharField(max_length=32, help_text="Identifies the request, so that a replay finds this row.")
+    size = models.PositiveIntegerField(null=True, blank=True, help_text="Bytes of code and verdict, for the quota.")
     regraded_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:

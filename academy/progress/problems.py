@@ -9,6 +9,7 @@ from academy.content.records import Lesson
 from academy.progress.attempts import attempts_at
 from academy.progress.drafts import MAX_DRAFT_CHARACTERS, current_draft, normalised
 from academy.progress.models import ProblemReport
+from academy.progress.quotas import require_room_for_report
 from academy.progress.storage import locked, storable
 
 MAX_MESSAGE_CHARACTERS = 2000
@@ -25,7 +26,10 @@ def report_problem(
         source = draft.source if (draft := current_draft(user, lesson.id)) else ""
     with locked(user):
         fields = {"user": user, "lesson_id": lesson.id, "message": storable(message).strip()}
-        return ProblemReport.objects.filter(resolved_at=None, **fields).first() or ProblemReport.objects.create(
+        if repeated := ProblemReport.objects.filter(resolved_at=None, **fields).first():
+            return repeated
+        require_room_for_report(user)
+        return ProblemReport.objects.create(
             **fields,
             language=language,
             source=normalised(source[:MAX_DRAFT_CHARACTERS]) if lesson.exercise else "",

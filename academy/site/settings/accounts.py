@@ -113,6 +113,7 @@ ACCOUNT_APPS = [
 ACCOUNT_MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "academy.accounts.submissions.StaleTabMiddleware",
+    "academy.accounts.limits.LimitWritesMiddleware",
     "academy.accounts.middleware.LearnerMiddleware",
     "academy.accounts.middleware.ProviderMiddleware",
     "academy.accounts.senders.name_the_sender",
