@@ -22,13 +22,10 @@ from academy.content.front_matter import is_id
 from academy.content.library import Library, current_library
 from academy.sandbox.shared import shared_pool
 from academy.site.http import wants_json
-from academy.site.ratelimit import allow
 from academy.studio.drafts import Seen
 from academy.studio.errors import StudioError
 from academy.studio.store import Signature
 from academy.studio.workspace import Kind, Subject
-
-WRITES_PER_MINUTE = 600
 
 _View = Callable[..., HttpResponse]
 
@@ -40,8 +37,6 @@ def studio_view(view: _View) -> _View:
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if request.method == "POST" and not allow(f"studio:{request.user.pk}", limit=WRITES_PER_MINUTE, per_seconds=60):
-            return _refuse(request, _("That was too many changes at once. Wait a few seconds."), status=429)
         try:
             return view(request, *args, **kwargs)
         except StudioError as error:
@@ -84,9 +79,9 @@ def history_url(subject: Subject) -> str:
     return reverse("studio_history", args=[subject.kind, subject.id])
 
 
-def _refuse(request: HttpRequest, message: str, status: int = 422) -> HttpResponse:
+def _refuse(request: HttpRequest, message: str) -> HttpResponse:
     if wants_json(request):
-        return JsonResponse({"error": message}, status=status)
+        return JsonResponse({"error": message}, status=422)
     back = request.headers.get("Referer", "")
     # Text that was typed comes back on a page of its own, since a redirect would lose it.
     if (
@@ -96,7 +91,7 @@ def _refuse(request: HttpRequest, message: str, status: int = 422) -> HttpRespon
     ):
         messages.error(request, message)
         return redirect(back)
-    return render(request, "studio/refused.html", {"reason": message, "text": request.POST.get("text")}, status=status)
+    return render(request, "studio/refused.html", {"reason": message, "text": request.POST.get("text")}, status=422)
 
 
 def obstacle_to_writing(library: Library) -> Obstacle | None:

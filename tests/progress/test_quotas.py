@@ -21,7 +21,7 @@ def save(browser, source, version, **fields):
     return browser.post("/en/drafts/divide/", {"source": source, "version": version, **fields}, headers=JSON)
 
 
-@pytest.mark.parametrize(("total", "most"), [("MAX_CHECKS", 2), ("MAX_CHECK_BYTES", 2 * len(LONG))])
+@pytest.mark.parametrize(("total", "most"), [("MAX_CHECKS", 2), ("MAX_CHECK_BYTES", 3 * len(LONG))])
 def test_a_check_past_the_total_is_refused_with_its_code_saved(guest, monkeypatch, total, most):
     monkeypatch.setattr(quotas, total, most)
     browser = browser_of(guest)

@@ -42,5 +42,6 @@ def test_one_press_runs_the_whole_preview_of_a_regrade(eased, admin_page, live_s
     page.get_by_role("button", name="Preview the regrade").click()
     expect(page.get_by_role("link", name="Ben")).to_be_visible()
     assert_accessible(page)
-    page.get_by_role("button", name="Grant what they missed").click()
+    page.get_by_role("button", name="Grant what they missed").dblclick()
+    expect(page.get_by_text("Granted. Passes: 1. XP: 20.")).to_be_visible()
     expect(page.get_by_text("Nobody is owed anything.")).to_be_visible()

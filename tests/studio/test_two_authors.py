@@ -3,7 +3,7 @@
 import pytest
 from django.core.cache import cache
 
-from academy.studio import access, creating, drafts
+from academy.studio import creating, drafts
 from academy.studio.conflicts import conflicts_in
 from academy.studio.drafts import marks_of
 from tests.studio.support import JSON, as_a_learner, drafted, history_of, workspace
@@ -174,15 +174,6 @@ def test_an_old_page_replaces_no_edit_that_it_has_not_seen(ana, bo, action):
         assert ana.post(f"lessons/hello/{action}/", name="en.md", draft_seen=marks).status_code == 302
     assert sum("Newer." in text for text in history_of("hello")) == 1
     assert not conflicts_in(workspace("hello"))
-
-
-def test_an_author_who_saves_too_fast_is_asked_to_wait(ana, bo, monkeypatch):
-    monkeypatch.setattr(access, "WRITES_PER_MINUTE", 1)
-    tab = ana.open("hello")
-    tab.append("One.")
-    assert ana.client.post(tab.address, {"text": "Two."}, headers=JSON).status_code == 429
-    assert "Two." in ana.client.post(tab.address, {"text": "Two."}).text
-    assert bo.open("divide").append("Another author.")["saved"]
 
 
 def test_a_full_store_takes_no_more_but_its_draft_can_be_published(ana, monkeypatch):

@@ -33,7 +33,7 @@ export class Draft {
   #timer = null;
   #dueAt = Infinity;
 
-  /** `view` is told what happens: `replace(text)`, `saving(state)`, `rivals(list)` and `sessionChanged(flag)`. */
+  /** `view` is told what happens: `replace(text)`, `saving(state, reason)`, `rivals(list)` and `sessionChanged(flag)`. */
   constructor({ url, name, starter, owner, version, text }, view) {
     [this.#url, this.#records, this.#starter, this.#view] = [url, new UnsentRecords(name), starter, view];
     [this.#owner, this.#version, this.#text] = [owner, version, text];
@@ -117,12 +117,13 @@ export class Draft {
 
   /** Runs `action` after those before it. If it fails, the text stays in the browser and is sent again later. */
   #quietly(action) {
-    return (this.#turn = this.#turn.then(action).catch(() => this.#failed()));
+    return (this.#turn = this.#turn.then(action).catch((error) => this.#failed(error)));
   }
 
-  #failed() {
+  #failed(error) {
     if (!this.#unsent) return;
-    this.#keep("local");
+    // A changed session has a notice of its own.
+    this.#keep("local", this.#ownerChanged ? "" : error?.detail);
     if (!this.#ownerChanged) this.#flushIn(RETRY_MS);
   }
 
@@ -131,7 +132,7 @@ export class Draft {
     this.#timer = setTimeout(() => ((this.#timer = null), this.flush()), delay);
   }
 
-  #keep(state) {
+  #keep(state, reason = "") {
     const stored = this.#records.keep(this.#owner, {
       source: this.#text,
       version: this.#version,
@@ -139,7 +140,7 @@ export class Draft {
       replaced: this.#replaced,
       rivals: this.#rivals,
     });
-    this.#view.saving(state === "local" && !stored ? "unsaved" : state);
+    this.#view.saving(state === "local" && !stored ? "unsaved" : state, reason);
     return stored;
   }
 

@@ -44,7 +44,7 @@ export class EditorPanel {
       { url, name, starter, owner: owner.value, version: Number(version.value), text: textarea.defaultValue },
       {
         replace: (text) => this.#editor.setText(text, { forget: true }),
-        saving: (state) => this.#showSaving(state),
+        saving: (state, reason) => this.#showSaving(state, reason),
         rivals: (rivals) => this.#showRivals(rivals),
         sessionChanged: (flag) => (this.#notice("session").hidden = !flag),
       },
@@ -116,11 +116,16 @@ export class EditorPanel {
     counter.toggleAttribute("data-warning", this.tooLarge);
   }
 
-  #showSaving(state) {
+  #showSaving(state, reason = "") {
     const label = this.#root.querySelector("[data-saving]");
     label.dataset.saving = state;
     label.textContent = label.dataset[state];
     label.toggleAttribute("data-warning", state === "local" || state === "unsaved");
+    // The server's reason for a refusal stays up while the save is tried again.
+    const notice = this.#notice("refused");
+    if (state === "pending" || notice.textContent === reason) return;
+    notice.textContent = reason;
+    notice.hidden = !reason;
   }
 
   #showRivals(rivals) {

@@ -51,6 +51,19 @@ def test_a_check_that_breaks_says_so_and_keeps_the_code_and_the_life(bench, page
     assert lives_of(learner, timezone.now()).count == 5
 
 
+def test_a_save_past_a_limit_says_why_and_is_sent_again(bench, page, client, learner, monkeypatch):
+    sign_in(page.context, client, learner)
+    with monkeypatch.context() as patch:
+        patch.setattr("academy.accounts.limits.WRITES_PER_MINUTE", 0)
+        bench.open(DIVIDE).write("# mine")
+        expect(page.get_by_text("That was too much in one minute")).to_be_visible()
+        bench.expect_saving("local")
+    page.evaluate("dispatchEvent(new Event('online'))")
+    bench.expect_saving("saved")
+    expect(page.get_by_text("That was too much in one minute")).to_be_hidden()
+    assert current_draft(learner, "divide").source == "# mine"
+
+
 def test_a_save_whose_reply_was_lost_is_no_conflict(bench, page, client, learner):
     sign_in(page.context, client, learner)
     bench.open(DIVIDE)
