@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 _BROKEN_EXERCISE = gettext_noop(
     "Could not check: this exercise has a fault of ours. Your code is saved, and this cost you nothing."
 )
-# The digests of the exercises whose solution has run in this process without a crash.
+# The digests of the exercises that have been seen to work in this process.
 _sound_exercises: set[str] = set()
 _trying_solution = threading.Lock()
 
@@ -32,8 +32,11 @@ def grade(files: ExerciseFiles, source: str, *, ticket: str | None = None) -> Ve
         logger.error("The exercise in %s cannot be loaded: %s", files.directory, error)
         return _broken_exercise()
     verdict = check(exercise, source, ticket=ticket)
-    # A crash may come from the exercise's own support files, and is the learner's only if the solution has none.
-    return (verdict.counts and _crashed(verdict) and _fault_of_ours(exercise, ticket)) or verdict
+    if verdict.passed:
+        _sound_exercises.add(files.digest)
+    elif verdict.counts and _may_be_ours(verdict, files) and files.digest not in _sound_exercises:
+        return _fault_of_ours(exercise, ticket) or verdict
+    return verdict
 
 
 def edition(files: ExerciseFiles) -> str:
@@ -50,15 +53,17 @@ def _fault_of_ours(exercise: Exercise, ticket: str | None) -> Verdict | None:
         verdict = check(exercise, files.solution, ticket=ticket)
         if verdict.status == "unavailable":
             return verdict
-        if _crashed(verdict):
-            logger.error("The solution in %s crashes: %s", files.directory, verdict.signature)
+        if _may_be_ours(verdict, files):
+            logger.error("The solution in %s fails: %s", files.directory, verdict.signature)
             return _broken_exercise()
         _sound_exercises.add(files.digest)
         return None
 
 
-def _crashed(verdict: Verdict) -> bool:
-    return verdict.status == "failed" and bool(verdict.fault or any(each.fault for each in verdict.failures))
+def _may_be_ours(verdict: Verdict, files: ExerciseFiles) -> bool:
+    """A broken support file can cause any failure, and is ruled out only by the solution's passing."""
+    has_crashed = verdict.fault or any(each.fault for each in verdict.failures)
+    return verdict.status == "failed" and bool(has_crashed or files.support or files.servers)
 
 
 def _broken_exercise() -> Verdict:

@@ -13,8 +13,8 @@ from academy.content.records import Page, Problem
 def check_pages(folder: LessonFolder) -> Iterator[Problem]:
     files = page_files(folder.directory)
     if not files and folder.directory.name == "support":
-        message = _("Modules that a course's lessons share go in `_support`. Rename this folder.")
-        yield Problem(folder.directory, 1, message)
+        advice = _("Modules that a course's lessons share go in `_support`. Rename this folder.")
+        yield Problem(folder.directory, 1, advice)
     elif not files:
         wanted = folder.directory / f"{offered_languages()[0]}.md"
         yield Problem(wanted, 1, _("This folder has no lesson. Add this file, or remove the folder."))
