@@ -44,7 +44,7 @@ class _Request(ASGIRequest):
         self.delivery = Delivery()
         try:
             super().__init__(scope, body)
-        except ValueError:  # The query or the Content-Type cannot be decoded.
+        except (LookupError, ValueError):  # The query or the Content-Type cannot be decoded.
             headers = [header for header in scope["headers"] if header[0] != b"content-type"]
             super().__init__(scope | {"headers": headers, "query_string": b""}, body)
             self.delivery.fault = HTTPStatus.BAD_REQUEST

@@ -78,3 +78,9 @@ def test_half_of_the_settings_and_no_lessons(no_runtime, settings, tmp_path):
 
     assert "ACADEMY_LLM_BASE_URL is not set" in report["endpoint"]
     assert "ACADEMY_LESSONS_DIR" in report["lessons"]
+
+
+def test_a_redis_that_cannot_be_reached_is_named(no_runtime, settings, tmp_path):
+    redis = {"BACKEND": "academy.site.cache.RedisOrLocalCache", "LOCATION": f"unix://{tmp_path}/absent.sock"}
+    settings.CACHES = settings.CACHES | {"default": redis}
+    assert "REDIS_URL" in doctor(fails=True)["cache"]

@@ -12,6 +12,7 @@ from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from academy.content.library import current_library
+from academy.ops import health
 from academy.sandbox.errors import SandboxUnavailableError
 from academy.sandbox.jobs import Job, Plan
 from academy.sandbox.runtime import find_runtime
@@ -71,6 +72,8 @@ class Command(BaseCommand):
 
 def _examine() -> Iterator[Finding]:
     yield _database()
+    if not health.cache_answers():
+        yield Finding("cache", "failed", "Redis cannot be used, so each node keeps its own limits. Check REDIS_URL.")
     yield _sandbox()
     yield _lessons()
     if problem := settings_problem():
