@@ -1,5 +1,6 @@
 """`--fast`: only the tests that start no sandbox, browser or other process."""
 
+import platform
 import subprocess
 
 import pytest
@@ -25,6 +26,7 @@ def _no_processes_when_fast(pytestconfig):
     def refuse(process, args, *more, **options):
         pytest.fail(f"This test starts {args}. Mark it `slow`, or have it use the `pool` fixture.")
 
+    platform.platform()  # The openai client asks for this, which runs `uname` once and remembers it.
     with pytest.MonkeyPatch.context() as patch:
         if pytestconfig.option.fast:
             patch.setattr(subprocess.Popen, "__init__", refuse)
