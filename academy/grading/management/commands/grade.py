@@ -14,7 +14,8 @@ from academy.grading.exercise import Exercise, ExerciseError, load_exercise
 from academy.grading.management.terminal import printable, read_source
 from academy.grading.messages import join, say
 from academy.grading.service import check
-from academy.grading.verdict import ScenarioResult, Verdict
+from academy.grading.soundness import failure_of_solution
+from academy.grading.verdict import Fault, ScenarioResult, Verdict
 
 EXIT_CODES = {"passed": 0, "failed": 1, "unavailable": 2}
 MARKS = {"passed": "PASS", "failed": "FAIL", "not_run": "SKIP"}
@@ -37,7 +38,7 @@ class Command(BaseCommand):
 
     def handle(self, *, lesson_id: str, file: Path, as_json: bool, language: str, **options: Any) -> None:
         try:
-            verdict = check(_exercise(lesson_id), read_source(file))
+            verdict = _verdict(_exercise(lesson_id), read_source(file))
         except CommandError as error:
             if as_json:
                 self.stdout.write(json.dumps({"passed": False, "scenarios": [], "output": "", "error": str(error)}))
@@ -60,6 +61,15 @@ def _exercise(lesson_id: str) -> Exercise:
         return load_exercise(lesson.exercise)
     except ExerciseError as error:
         raise CommandError(f"The exercise is broken:\n{error}", returncode=2) from None
+
+
+def _verdict(exercise: Exercise, source: str) -> Verdict:
+    verdict = check(exercise, source)
+    failure = failure_of_solution(exercise, verdict)
+    if failure and failure.status == "failed":
+        # The scenarios are kept, since an author needs them to find what is broken.
+        return Verdict("unavailable", verdict.scenarios, Fault("unavailable", say("solution-fails")), counts=False)
+    return failure or verdict
 
 
 def _message(result: ScenarioResult, language: str) -> str:
