@@ -112,7 +112,7 @@ class LocalExecutor:
             return None
         with closing(copy), suppress(SandboxUnavailableError):
             transcripts = copy.run(job, supervisor)
-            if not any(map(_may_be_our_fault, transcripts)):
+            if not any(map(_may_be_our_fault, transcripts)) and not _ended_between_plans(transcripts):
                 return transcripts
         if copy.has_hung:
             logger.warning("A forked sandbox hung, so its job is run again afresh.")
@@ -190,3 +190,9 @@ def _may_be_our_fault(transcript: Transcript) -> bool:
     if transcript.ending == "time":
         return not any(event.kind == "place" for event in transcript.events)
     return transcript.ending in ("crashed", "memory")
+
+
+def _ended_between_plans(transcripts: tuple[Transcript, ...]) -> bool:
+    """Whether plans were left over, though no limit stopped any that ran."""
+    endings = {transcript.ending for transcript in transcripts}
+    return "not_run" in endings and not endings & {"time", "output"}

@@ -124,6 +124,17 @@ def test_a_job_whose_copy_dies_or_hangs_is_run_again_afresh(executor, fresh_runs
     assert fresh_runs == [job]
 
 
+def test_a_job_whose_copy_dies_between_two_plans_is_run_again_afresh(executor, fresh_runs, monkeypatch):
+    def record(copy, recording, plans):
+        recording.add({"kind": "begin"})
+        recording.add({"kind": "end", "text": "finished"})
+
+    monkeypatch.setattr(Copy, "_record", record)
+    job = replace(OK, plans=OK.plans * 2)
+    assert [answers(transcript) for transcript in executor.execute(job)] == [["ok"]] * 2
+    assert fresh_runs == [job]
+
+
 @pytest.mark.parametrize("mishap", ["kill", "suspend"])
 def test_no_job_waits_for_a_lost_template_to_be_replaced(executor, fresh_runs, mishap):
     old = first_template(executor)
