@@ -45,6 +45,7 @@ SERVING = {
     "started by uvicorn": f"{APP}uvicorn.run(app, host='0.0.0.0', log_level='info')",
     "by its import string": f"{APP}uvicorn.run('server:app', reload=True)",
     "by a factory": f"{APP}uvicorn.run(mcp.streamable_http_app, factory=True)",
+    "by a factory that is not declared": f"{APP}uvicorn.run(lambda: app)",
     "by a Server": f"{APP}import asyncio\nasyncio.run(uvicorn.Server(uvicorn.Config(app)).serve())",
     "low-level": LOW_LEVEL,
 }
@@ -67,6 +68,14 @@ GUARDED = {
     "middleware": f"{APP}{GUARD}app.add_middleware(Guard)",
     "wrapped under another name": f"{OK}{GUARD}protected = Guard(mcp.streamable_http_app())",
     "started by uvicorn": f"{APP}{GUARD}uvicorn.run(Guard(app))",
+    "middleware with other names": f"{APP}{GUARD.replace('scope', 'request')}app = Guard(app)",
+    "middleware on the route": f"{APP}{GUARD}app.routes[0].app = Guard(app.routes[0].app)",
+    "a factory": f"{OK}{GUARD}def inner(): return mcp.streamable_http_app()\ndef create_app(): return Guard(inner())",
+    "a session manager of its own": f"""{LOW_LEVEL}{GUARD}
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+manager = StreamableHTTPSessionManager(app=server)
+app = Guard(manager.handle_request)
+""",
 }
 
 
@@ -162,8 +171,11 @@ def test_an_endless_stream_is_timed_and_hung_up_on(pool):
     assert (exchange.ending, parsed(transcript, "probe")) == ("hung_up", [True])
 
 
-def test_the_server_role_does_not_get_round_authorization(pool):
-    for name, transcript in play(pool, "server", GUARDED).items():
+@pytest.mark.parametrize("role", ["server", "http"])
+def test_no_role_gets_round_authorization(pool, role):
+    # The http role asks at /mcp, whichever path the server chose.
+    sources = {name: source.replace("/other", "/mcp") if role == "http" else source for name, source in GUARDED.items()}
+    for name, transcript in play(pool, role, sources).items():
         assert [exchange.status for exchange in calls(transcript)] == [401], name
 
 

@@ -129,6 +129,17 @@ def test_each_request_gets_one_line_in_its_turn_even_if_its_reply_has_no_end(run
     assert "The reply to POST /mcp had not ended after 10 s." in err
 
 
+@pytest.mark.slow
+def test_an_import_string_finds_the_file_by_its_own_name(runtime, tmp_path):
+    (tmp_path / "main.py").write_text(
+        f"{HEADER}import uvicorn\napp = mcp.streamable_http_app()\nuvicorn.run('main:app')"
+    )
+
+    responses, _ = wire(tmp_path / "main.py", [legacy("initialize", **HELLO)])
+
+    assert [response["status"] for response in responses] == [200]
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [

@@ -5,7 +5,7 @@ from types import ModuleType
 from typing import Any
 
 from mcp.server import MCPServer, Server
-from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.applications import Starlette
 
 AnyServer = MCPServer | Server[Any]
@@ -22,8 +22,12 @@ def server_in(module: ModuleType) -> AnyServer | None:
 
 
 def app_in(module: ModuleType) -> Any:
-    """The module's `app`, or else the last ASGI app that it names, since that one would wrap the others."""
-    return next(filter(_is_app, [vars(module).get("app"), *reversed(vars(module).values())]), None)
+    """The module's `app`, or else the last ASGI app that it names, since that one would wrap the others.
+
+    With neither, it is the module's factory, which uvicorn takes in place of an app.
+    """
+    apps = filter(_is_app, [vars(module).get("app"), *reversed(vars(module).values())])
+    return next(apps, None) or _factory_in(module)
 
 
 def _is_app(value: object) -> bool:
@@ -31,11 +35,31 @@ def _is_app(value: object) -> bool:
         return False
     function = value if inspect.isfunction(value) else type(value).__call__
     code = getattr(function, "__code__", None)
-    return code is not None and code.co_varnames[: code.co_argcount][-3:] == ("scope", "receive", "send")
+    names = code.co_varnames[: code.co_argcount] if code else ()
+    # A tool can be an async function of three arguments, but an object that is called like that is middleware.
+    is_middleware = function is not value and inspect.iscoroutinefunction(function) and len(names) == 4
+    return is_middleware or names[-3:-2] == ("scope",)
 
 
-def is_in_an_app(server: AnyServer) -> bool:
-    return getattr(getattr(server, "_lowlevel_server", server), "_session_manager", None) is not None
+def _factory_in(module: ModuleType) -> Any:
+    """The last function that builds a server's app, itself or through another, and can be called with nothing."""
+    builders, factory = {"streamable_http_app"}, None
+    for name, value in vars(module).items():
+        if inspect.isfunction(value) and value.__globals__ is vars(module):
+            code = value.__code__
+            if builders.intersection(code.co_names) and "run" not in code.co_names:
+                builders.add(name)
+                if code.co_argcount == len(value.__defaults__ or ()) and not inspect.iscoroutinefunction(value):
+                    factory = value
+    return factory
+
+
+def is_in_an_app(server: AnyServer, module: ModuleType) -> bool:
+    """Whether the module has made the server part of an app, or has a factory that would."""
+    low_level = getattr(server, "_lowlevel_server", server)
+    managers = [getattr(low_level, "_session_manager", None), *vars(module).values()]
+    is_managed = any(isinstance(each, StreamableHTTPSessionManager) and each.app is low_level for each in managers)
+    return is_managed or _factory_in(module) is not None
 
 
 def is_unguarded(app: Any) -> bool:
@@ -43,7 +67,7 @@ def is_unguarded(app: Any) -> bool:
     return (
         type(app) is Starlette
         and not app.user_middleware
-        and any(isinstance(getattr(route, "endpoint", None), StreamableHTTPASGIApp) for route in app.routes)
+        and any(isinstance(getattr(route, "app", None), StreamableHTTPASGIApp) for route in app.routes)
     )
 
 

@@ -132,7 +132,7 @@ def _run(file_name: str, conversation: _Conversation, start: Callable[[ModuleTyp
 
 def _start_for_stdio(module: ModuleType) -> None:
     server = finding.server_in(module)
-    app = finding.app_in(module) if server is None or finding.is_in_an_app(server) else None
+    app = finding.app_in(module) if server is None or finding.is_in_an_app(server, module) else None
     if app is not None and (server is None or not finding.is_unguarded(app)):
         uvicorn.run(app)
     elif isinstance(server, MCPServer):

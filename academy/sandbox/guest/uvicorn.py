@@ -49,7 +49,12 @@ class Config:
         if isinstance(app, str):
             module, _, attributes = app.partition(":")
             app = reduce(getattr, attributes.split("."), importlib.import_module(module))
-        app = app() if self.factory else app
+        try:
+            # uvicorn recognises a factory without being told.
+            app = app()
+        except TypeError:
+            if self.factory:
+                raise
         return asgi.Site(app, self.lifespan, self.root_path, self.headers, self.proxy_headers)
 
 

@@ -1,6 +1,7 @@
 """`academy wire`: JSON-RPC lines or HTTP requests in, the sandboxed server's replies out."""
 
 import json
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -62,7 +63,7 @@ class Command(BaseCommand):
         source = read_source(file)
         if fault := inspect_source(source):
             raise CommandError(fault.message.to("en"))
-        modules = {path.name: read_source(path) for path in support}
+        modules = _own_name(file, source) | {path.name: read_source(path) for path in support}
         lines = _read_lines(options.get("stdin") or sys.stdin)
         wait = 0 if no_wait else WAIT_SECONDS
         steps = _fetches(lines, wait) if http else self._sends(lines, wait)
@@ -124,6 +125,13 @@ class Command(BaseCommand):
 
     def _note(self, text: str) -> None:
         self.stderr.write(text, style_func=str)
+
+
+def _own_name(file: Path, source: str) -> dict[str, str]:
+    """In the sandbox FILE is server.py. This module lets `uvicorn.run("main:app")` find it by the name it has here."""
+    if file.stem == "server" or not file.stem.isidentifier() or not re.search(rf"""["']{file.stem}:\w""", source):
+        return {}
+    return {f"{file.stem}.py": "import sys\nsys.modules[__name__] = sys.modules['__main__']\n"}
 
 
 def _fetches(lines: list[str], wait: float) -> list[Fetch]:
