@@ -50,6 +50,7 @@ def test_a_missing_file_is_named(tmp_path):
         call_command("wire", tmp_path / "gone.py")
 
 
+@pytest.mark.slow
 def test_a_server_with_authorization_refuses_each_line(wire):
     replies, err = wire(WITH_AUTH, call().text.encode())
     assert replies == []
