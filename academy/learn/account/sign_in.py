@@ -97,7 +97,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 @_repeat_signs_in("password", then="catalog")
 def use_link(request: HttpRequest, code: str) -> HttpResponse:
     """Only a POST uses the link up, so a chat program that fetches it for a preview does no harm."""
-    if not ratelimit.allow(f"links:{client_address(request)}", limit=600, per_seconds=300):
+    if not ratelimit.allow(f"links:{client_address(request)}", limit=600, per_seconds=300, burst=3000):
         return render(request, "429.html", status=429)
     link = links.find_link(code, now=timezone.now())
     if link is None:

@@ -25,7 +25,8 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @idempotent("A learner is enrolled in a cohort once.")
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    if not ratelimit.allow(f"join:{client_address(request)}", limit=600, per_seconds=300):
+    # A new learner comes here three times, and several classes may share one address.
+    if not ratelimit.allow(f"join:{client_address(request)}", limit=600, per_seconds=300, burst=3000):
         return render(request, "429.html", status=429)
     cohort = cohorts.cohort_with_code(code)
     if cohort is None:

@@ -59,7 +59,8 @@ ACCOUNT_USER_DISPLAY = str
 # None on an address is longer than a minute, so that one pupil cannot shut the others out for a lesson.
 ACCOUNT_RATE_LIMITS = {
     "login": "240/m/ip",
-    "login_failed": "100/m/ip,10/5m/key",
+    # allauth counts a sign-in as failed until its password has been hashed, so this must hold a class.
+    "login_failed": "200/m/ip,10/5m/key",
     "signup": "240/m/ip",
     "reset_password": "120/m/ip,5/m/key",
     "reset_password_from_key": "240/m/ip",

@@ -205,8 +205,10 @@ def test_signing_up_is_no_way_round_the_limit_on_guesses(client, learner):
 
 
 def test_one_pupils_guesses_shut_the_class_out_for_a_minute_at_most(client, learner, time_machine):
-    for number in range(100):
+    for number in range(199):
         sign_in(client, f"nobody{number}@example.com", "guess")
+    # The limit also counts right passwords while they are being hashed, so it must hold a whole class.
+    assert "Too many failed attempts" not in sign_in(client, "last@example.com", "guess").text
     assert "Too many failed attempts" in sign_in(client, learner.email).text
     time_machine.move_to(timezone.now() + timedelta(seconds=61))
     assert sign_in(client, learner.email).status_code == 302

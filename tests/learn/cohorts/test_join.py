@@ -1,10 +1,12 @@
 from datetime import UTC, date, datetime
+from functools import partial
 
 import pytest
 
 from academy.accounts.models import Cohort
 from academy.content.library import current_library
 from academy.learn.templatetags.cohorts import assigned_courses
+from academy.site import ratelimit
 from tests.accounts.support import browser_of, finish, sign_up
 
 
@@ -33,6 +35,17 @@ def test_a_guest_signs_up_and_comes_back_to_join(cohort, guest):
     assert not cohort.enrolments.exists()
     client.post(sign_up(client, "ana@example.com", next="/en/join/ABCD-2345/").url)
     assert cohort.enrolments.get().user == guest
+
+
+@pytest.mark.parametrize(("allowance", "page"), [("join", "/en/join/ABCD-2345/"), ("links", "/en/accounts/link/X/")])
+def test_several_classes_behind_one_address_get_in_and_a_flood_does_not(client, cohort, time_machine, allowance, page):
+    time_machine.move_to(datetime(2026, 9, 1, tzinfo=UTC), tick=False)
+    spend = partial(ratelimit.allow, f"{allowance}:127.0.0.1", limit=600, per_seconds=300, burst=10**6)
+    # A learner asks for the page, asks again after signing up or mistyping, and then sends its form.
+    spend(cost=3 * 600)
+    assert client.get(page).status_code != 429
+    spend(cost=1200)
+    assert client.get(page).status_code == 429
 
 
 def test_a_closed_cohort_and_a_wrong_code_look_alike(cohort, learner):
