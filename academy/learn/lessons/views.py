@@ -40,8 +40,8 @@ def lesson_link(request: HttpRequest, lesson_id: str) -> HttpResponse:
 @readable_offline
 def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
     library = current_library()
+    version_before = library.version
     course, lesson = find_lesson(library, lesson_id)
-    version = library.version
     if prefix != course.id:
         return moved_to(request, lesson_url(lesson))
     access = access_to(request.user, course)
@@ -62,7 +62,8 @@ def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
     # The template calls these only when it has no fragment that holds them.
     faq = cache(lambda: faq_of(library, course, lesson, page))
     context |= {
-        "edition": (version, lesson.id, get_language()),
+        # With both versions, a lesson that was published meanwhile is not cached with its old text.
+        "edition": (version_before, library.version, lesson.id, get_language()),
         "page": page,
         "answers": progress.at(lesson).answers,
         "done": lesson.id in progress.completed,

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.test import Client
 from django.utils import timezone
 
+from academy.learn.lookup import find_lesson
 from academy.learn.offline.views import SHARED_HEADER
 from academy.progress.models import Completion
 
@@ -59,6 +60,20 @@ def test_an_ended_session_no_longer_gets_its_page(client, learner, ending):
         learner.set_password("another")
         learner.save()
     assert learner.email not in client.get(DIVIDE).text
+
+
+def test_a_lesson_that_is_published_during_a_request_leaves_no_old_fragment(client, lessons_dir, monkeypatch):
+    def find_and_be_overtaken(library, lesson_id):
+        found = find_lesson(library, lesson_id)
+        with library.changing():
+            path = lessons_dir / "basics/01-hello/en.md"
+            path.write_text(re.sub("(?m)^title: .*", "title: A newer title", path.read_text()))
+        return found
+
+    with monkeypatch.context() as patch:
+        patch.setattr("academy.learn.lessons.views.find_lesson", find_and_be_overtaken)
+        client.get("/en/courses/basics/hello/")
+    assert "<h1>A newer title</h1>" in client.get("/en/courses/basics/hello/").text
 
 
 def test_an_edited_lesson_shows_at_once(client, lessons_dir):
