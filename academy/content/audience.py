@@ -19,6 +19,10 @@ _CLOSING_KEYS = word_set(
     "privado privada oculto oculta borrador restringido miembros solo_miembros"
 )
 _OPENING_KEYS = word_set("public published publish visible open publico publica publicado publicada abierto")
+# Whatever their value, as in `author: Staff` or `tags: private`.
+_DESCRIBING_KEYS = word_set(
+    "author authors tags keywords topic category description autor autora autores etiquetas tema categoria descripcion"
+)
 _CLOSING_VALUES = word_set(
     "members member members-only signed-in signedin logged-in private hidden restricted unlisted assigned staff "
     "miembros privado privada oculto oculta restringido"
@@ -73,6 +77,8 @@ def _limiting_lines(front_matter: FrontMatter, known: Collection[str]) -> Iterat
 
 def _limits(key: str, value: str, *, of_course: bool) -> bool:
     key, value = re.sub("[ -]", "_", fold(key)), re.sub("[ _]", "-", fold(value).strip(" \r\"'[]-"))
+    if key in _DESCRIBING_KEYS:
+        return False
     if key in _CLOSING_KEYS:
         return bool(value) and value not in _NO | _OPEN_VALUES
     if key in _OPENING_KEYS and value in _NO:

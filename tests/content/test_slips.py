@@ -58,6 +58,9 @@ def test_a_limit_where_no_key_is_read_locks_the_course(lessons_dir, front_matter
     ("name", "line"),
     [
         (COURSE, "author: Ana"),
+        (COURSE, "author: Staff"),
+        (LESSON, "tags: [private]"),
+        (LESSON, "Categoría: miembros"),
         (COURSE, "private: false"),
         (COURSE, "audiance: open"),
         (LESSON, "audience: beginners"),
