@@ -21,7 +21,7 @@ from academy.accounts.adapters import note_remember_choice
 from academy.accounts.guests import WAITING_COOKIE, TooManyGuestsError, hide_guest, start_session, waiting_guest
 from academy.accounts.models import User
 from academy.accounts.submissions import person_key
-from academy.site.http import refusal
+from academy.site.http import is_navigating, refusal
 
 logger = logging.getLogger(__name__)
 
@@ -72,10 +72,10 @@ class LearnerMiddleware:
             "Too many guests have started from your network. Sign in, or try again in %(minutes)s minutes.",
             minutes := math.ceil(seconds / 60),
         ) % {"minutes": minutes}
-        if request.get_preferred_type(["text/plain", "text/html"]) != "text/html":
-            response = refusal(message, status=429)
-        else:
+        if is_navigating(request):
             response = render(request, "account/too_many_guests.html", {"message": message}, status=429)
+        else:
+            response = refusal(message, status=429)
         response["Retry-After"] = seconds
         return response
 

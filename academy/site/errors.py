@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views import defaults
 
-from academy.site.http import refusal
+from academy.site.http import is_navigating, refusal
 
 _RETRY_SECONDS = 5
 _DISK_ERRNOS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
@@ -56,8 +56,7 @@ def disk_failed_just_now() -> bool:
 
 def error_response(request: HttpRequest, status: HTTPStatus, title: str, reason: str) -> HttpResponse:
     """A page for a browser that is navigating, and the reason alone for a script to show."""
-    # Not `request.accepts`: a script accepts anything, and the header may be the part that cannot be parsed.
-    if "text/html" not in request.headers.get("Accept", ""):
+    if not is_navigating(request):
         return refusal(reason, status=status)
     context = {"status": status, "title": title, "reason": reason, "sent_a_form": request.method == "POST"}
     return HttpResponse(render_to_string("site/refused.html", context), status=status)
