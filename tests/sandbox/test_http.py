@@ -147,6 +147,22 @@ def test_an_exception_in_a_route_is_a_500_with_its_line(pool):
     assert [(event.line, event.fatal) for event in events(transcript, "error")] == [(BODY_LINE, False)]
 
 
+def test_a_reply_that_uvicorn_would_not_send_is_an_error(pool):
+    replies = {
+        "longer than Content-Length": "'abc', headers={'Content-Length': '2'}",
+        "shorter than Content-Length": "'abc', headers={'Content-Length': '4'}",
+        "content longer": "'abc', status_code=204",
+        "Invalid HTTP header": "'abc', headers={'X-Name': 'a\\nb'}",
+    }
+    app = (
+        "from starlette.responses import Response\nfrom starlette.routing import Router\napp = Router(default=Response"
+    )
+    sources = {words: f"{app}({arguments}))" for words, arguments in replies.items()}
+    for words, transcript in play(pool, "http", sources, get("/")).items():
+        assert words in "".join(texts(transcript, "error"))
+        assert "abc" not in calls(transcript)[0].body
+
+
 def test_an_endless_stream_is_timed_and_hung_up_on(pool):
     source = """
         import anyio, store

@@ -58,6 +58,7 @@ CASES = [
     (bake(path="/vault/mcp", Authorization="Bearer forged"), 401),
     (bake(path="/vault/mcp", Authorization="Bearer other"), 403),
     (bake(path="/vault/mcp", Authorization="Bearer read"), 200),
+    (bake(path="/vault/mcp", Authorization=" Bearer read "), 200),
     (legacy("initialize", **HELLO), 200),
     (legacy("ping"), 400),
     (plain("GET", "/mcp", MCP_Protocol_Version="2026-07-28"), 405),
@@ -149,6 +150,7 @@ def test_an_import_string_finds_the_file_by_its_own_name(runtime, tmp_path):
         ({"method": "GET", "url": "/"}, "unknown member, `url`"),
         ({"method": "GET", "path": "/", "headers": ["a"]}, "`headers` must be an object"),
         ({"method": "POST", "path": "/", "body": {}}, "`body` must be text"),
+        ('{"method": "GET", "path": "/a\udcf1o"}', "Save the input as UTF-8"),
     ],
 )
 def test_a_line_that_is_not_a_request_is_named(line, words):

@@ -84,7 +84,7 @@ class Site:
 
     def scope_of(self, request: Request) -> Message:
         url = urlsplit(request.url)
-        headers = [(name.lower(), value) for name, value in request.headers]
+        headers = [(name.lower(), value.strip(" \t")) for name, value in request.headers]
         forwarded = dict(headers) if self.proxy_headers else {}
         scheme = forwarded.get("x-forwarded-proto", "").strip()
         client = forwarded.get("x-forwarded-for", "").rpartition(",")[2].strip()
@@ -117,6 +117,8 @@ class Call:
         self.network_error: httpx2.TransportError | None = None
         self._site, self._request, self._number = site, request, next(_numbers)
         self._is_read = False
+        # How much of the body is still to come, if the reply's head says.
+        self._bytes_left: int | None = None
         self._chunks: asyncio.Queue[bytes | None] = asyncio.Queue()
         self._has_head, self._is_closed = asyncio.Event(), asyncio.Event()
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
@@ -165,11 +167,20 @@ class Call:
             raise RuntimeError(f"Unexpected ASGI message '{message['type']}'.")
         if not self.status:
             own = [(name.decode("latin-1"), value.decode("latin-1")) for name, value in message.get("headers", ())]
+            if any(character in name + value for name, value in own for character in "\r\n\0"):
+                raise RuntimeError("Invalid HTTP header value.")
+            self._bytes_left = _declared_length(int(message["status"]), own)
             self.status, self.headers = int(message["status"]), [*self._site.default_headers, *own]
             self._record("http_response", status=self.status, headers=self.headers)
             self._has_head.set()
             return
-        if (body := bytes(message.get("body", b""))) and self._request.method != "HEAD":
+        body = bytes(message.get("body", b""))
+        if self._bytes_left is not None and self._request.method != "HEAD":
+            self._bytes_left -= len(body)
+            if self._bytes_left < 0 or (self._bytes_left and not message.get("more_body")):
+                fault = "longer" if self._bytes_left < 0 else "shorter"
+                raise RuntimeError(f"Response content {fault} than Content-Length")
+        if body and self._request.method != "HEAD":
             self._record("http_body", text=self._decode(body))
             self._chunks.put_nowait(body)
         if not message.get("more_body"):
@@ -185,6 +196,12 @@ class Call:
 
     def _record(self, kind: str, **members: object) -> None:
         host.emit(kind, json.dumps({"call": self._number, **members}, ensure_ascii=False))
+
+
+def _declared_length(status: int, headers: Sequence[tuple[str, str]]) -> int | None:
+    if status in (204, 304):
+        return 0
+    return next((int(value) for name, value in headers if name.lower() == "content-length"), None)
 
 
 def _apart(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:

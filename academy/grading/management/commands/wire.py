@@ -158,6 +158,8 @@ def _fetch(request: Any, wait: float) -> Fetch:
         raise ValueError("`headers` must be an object whose values are text.")
     if not isinstance(body, str | None):
         raise ValueError("`body` must be text. Write JSON as a string, with its quotes escaped.")
+    if re.search("[\ud800-\udfff]", json.dumps(request, ensure_ascii=False)):
+        raise ValueError("It holds something that is not text. Save the input as UTF-8.")
     headers = {name.lower(): value for name, value in as_object(headers).items()}
     opens_stream = method.upper() == "GET" and "text/event-stream" in headers.get("accept", "")
     is_endless = opens_stream or as_object(parse(body or "")).get("method") == "subscriptions/listen"
