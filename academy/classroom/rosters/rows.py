@@ -49,8 +49,8 @@ def rows_in(text: str) -> list[Row]:
     lines = text.split("\n")
     if _is_recipient_list(lines, table):
         return list(_recipients(lines))
-    if any(row.addresses and sum(map(bool, row.cells)) > 1 for row in table):
-        return table
+    if model := next((row for row in table if row.addresses and sum(map(bool, row.cells)) > 1), None):
+        return [_laid_out_like(model, row) for row in table]
     return [_typed_row(number, line) for number, line in enumerate(lines, 1) if _name_in(line)]
 
 
@@ -122,6 +122,14 @@ def _recipients(lines: list[str]) -> Iterator[Row]:
         if name or (address and address.lower() != previous):
             yield Row(line, [name, address])
         previous = address.lower()
+
+
+def _laid_out_like(model: Row, row: Row) -> Row:
+    """Split a line that was typed with no comma, among lines such as `Alumna Uno, a1@example.org`."""
+    if len(model.cells) != 2 or len(row.cells) != 1 or row.cells[0].count("@") != 1 or "\n" in row.cells[0]:
+        return row
+    cells = _typed_row(row.line, row.cells[0]).cells
+    return Row(row.line, cells[::-1] if holds_address(model.cells[0]) else cells)
 
 
 def _typed_row(number: int, line: str) -> Row:

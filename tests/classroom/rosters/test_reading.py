@@ -40,6 +40,8 @@ LAYOUTS = {
     "an address in the name": "Ana Núñez (ana@example.com) <ana@example.com>; José Peña [mailto:jose@example.com]",
     "typed": "Ana Núñez ana@example.com\nJosé Peña  jose@example.com",
     "typed in a list": "Group B\n1. Ana Núñez - ana@example.com\n2. jose@example.com (José Peña)",
+    "typed with and without a comma": "Ana Núñez, ana@example.com\nJosé Peña jose@example.com",
+    "typed address first, then pasted": "ana@example.com, Ana Núñez\nJosé Peña <jose@example.com>",
     "no header, with a number and a group": "s1,Ana Núñez,ana@example.com,A\ns2,José Peña,jose@example.com,B",
     "one known heading": "Student,Contact\nAna Núñez,ana@example.com\nJosé Peña,jose@example.com",
     "a title that is a known word": "Students\nana@example.com,Ana,Núñez\njose@example.com,José,Peña",
@@ -77,6 +79,8 @@ def test_a_comma_in_a_name_is_not_a_delimiter():
         ("a@example.org; b@example.org;\nc@example.org", [(f"{each}@example.org", "") for each in "abc"]),
         ("Uno, A <a@example.org>; Dos, B <b@example.org>", [("a@example.org", "Uno, A"), ("b@example.org", "Dos, B")]),
         ('"a@example.org" <a@example.org>, B <b@example.org>', [("a@example.org", ""), ("b@example.org", "B")]),
+        ("A, a@example.org\nb@example.org", [("a@example.org", "A"), ("b@example.org", "")]),
+        ("b@example.org\nA, a@example.org", [("b@example.org", ""), ("a@example.org", "A")]),
         ("Pat O'Neil o'neil@example.org", [("o'neil@example.org", "Pat O'Neil")]),
     ],
 )
