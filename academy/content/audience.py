@@ -16,6 +16,7 @@ from academy.content.text import fold, word_set
 
 _CLOSING_KEYS = word_set(
     "private hidden draft locked restricted unlisted members members_only member_only login_required "
+    "signed_in logged_in requires_login protected "
     "privado privada oculto oculta borrador restringido miembros solo_miembros"
 )
 _OPENING_KEYS = word_set("public published publish visible open publico publica publicado publicada abierto")
@@ -29,6 +30,7 @@ _CLOSING_VALUES = word_set(
 )
 _OPEN_VALUES = word_set("open public all everyone abierto abierta publico publica todos")
 _NO = word_set("false no off 0")
+_YES = word_set("true yes si on 1")
 # `audience` where the parser does not look for a key: indented under another, or after the closing `---`.
 _STRAY = re.compile(r"\baudience\s*[:=]\s*[\"']?(members|signed-in)\b", re.IGNORECASE)
 
@@ -79,8 +81,12 @@ def _limits(key: str, value: str, *, of_course: bool) -> bool:
     key, value = re.sub("[ -]", "_", fold(key)), re.sub("[ _]", "-", fold(value).strip(" \r\"'[]-"))
     if key in _DESCRIBING_KEYS:
         return False
+    key = key.removeprefix("is_")
     if key in _CLOSING_KEYS:
         return bool(value) and value not in _NO | _OPEN_VALUES
+    # The first letter tells a slip such as `privte` from an opposite such as `unlocked`.
+    if value in _YES and difflib.get_close_matches(key, [k for k in _CLOSING_KEYS if k[0] == key[:1]], cutoff=0.85):
+        return True
     if key in _OPENING_KEYS and value in _NO:
         return True
     # A lesson's `audience: beginners` only describes its readers.

@@ -17,6 +17,10 @@ HINTS = "## Hints\n\n1. Secret.\n2. Another.\n"
         (COURSE, "audiance: members"),
         (COURSE, "Audiencia: alumnos"),
         (COURSE, "private: true"),
+        (COURSE, "privte: true"),
+        (COURSE, "is_private: true"),
+        (COURSE, "membersOnly: true"),
+        (COURSE, "signed-in: true"),
         (COURSE, "members-only: yes"),
         (COURSE, "public: false"),
         (COURSE, 'visibility: "Private"'),
@@ -62,6 +66,7 @@ def test_a_limit_where_no_key_is_read_locks_the_course(lessons_dir, front_matter
         (LESSON, "tags: [private]"),
         (LESSON, "Categoría: miembros"),
         (COURSE, "private: false"),
+        (COURSE, "unlocked: true"),
         (COURSE, "audiance: open"),
         (LESSON, "audience: beginners"),
         (LESSON, "tags: private keys"),
@@ -97,6 +102,9 @@ def served(tmp_path, body):
         ("<!-- quiz steps order -->", "Sort.\n\n1. Secret\n2. Then\n", "<!-- question steps order -->"),
         ("<!-- hint -->", HINTS, "<!-- hints -->"),
         ("<!-- hint 1 -->", "Secret.\n", "<!-- hints -->"),
+        ("<!-- [hints] -->", HINTS, "<!-- hints -->"),
+        ("<!-- #hints -->", HINTS, "<!-- hints -->"),
+        ("&lt;!-- hints --&gt;", HINTS, "<!-- hints -->"),
         ("<!-- pistas -->", HINTS, "<!-- hints -->"),
         ("<!-- hints for the exercise -->", HINTS, "<!-- hints -->"),
         ("<!– hints –>", HINTS, "<!-- hints -->"),
@@ -107,6 +115,13 @@ def test_a_near_miss_of_a_marker_is_named_and_shows_no_answers(tmp_path, marker,
     assert (problem.line, problem.severity) == (FIRST, "error")
     assert f"`{meant}`" in problem.message
     assert ("Secret" in prose, "Right" in prose, "Still here" in prose) == (False, False, True)
+
+
+@pytest.mark.parametrize("marker", ["<!-- hint -->", "<!– hints –>"])
+def test_a_near_miss_at_the_end_of_a_heading_shows_no_hints(tmp_path, marker):
+    prose, problems = served(tmp_path, f"## Hints {marker}\n\n1. Secret.\n")
+    assert {(each.line, each.severity) for each in problems} == {(FIRST, "error")}
+    assert "Secret" not in prose
 
 
 def test_options_with_no_marker_are_named_and_not_shown(tmp_path):

@@ -12,8 +12,9 @@ from academy.content.text import fold
 
 # A line that looks like a comment, even if a word processor has made dashes or an arrow of its hyphens.
 _COMMENT_LINE = re.compile(
-    r"(?P<margin>[ \t>]*+)\\?(?:<|←) ?!? ?[-‐‑–—−]*+\s*+(?P<word>[^\W\d_]++)(?P<rest>.{0,120}?)"
-    r"(?:[-‐‑–—−]+!? ?>|[-‐‑–—−]*[→⟶]|(?:--|[–—])$).*"
+    r"(?P<margin>[ \t>]*+(?:#{1,6} [^<`\\]*+)?)"
+    r"\\?(?:<|&lt;|←) ?!? ?[-‐‑–—−]*+\s*+[#\[]?(?P<word>[^\W\d_]++)(?P<rest>.{0,120}?)"
+    r"(?:[-‐‑–—−]+!? ?(?:>|&gt;)|[-‐‑–—−]*[→⟶]|(?:--|[–—])$).*"
 )
 # The marker that an author most likely meant by a word.
 _MEANINGS = {
