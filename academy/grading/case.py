@@ -44,9 +44,13 @@ class Case:
         servers: Mapping[str, str],
         shared: dict[str, Any],
         setting: Setting | None = None,
+        variant: int = 0,
     ) -> None:
         self.hidden = random is not None
         self.random = random or Random(0)
+        # Which of the scenario's hidden variants this is, and how many its lists of cases call for.
+        self._variant = variant
+        self.variants_needed = 0
         # One dict for a whole Check, for rules that compare scenarios. They are judged in order, visible first.
         self.shared = shared
         # Filled in once the steps have run.
@@ -72,6 +76,13 @@ class Case:
 
     def pick(self, visible: T, choices: Sequence[T]) -> T:
         return self.random.choice(choices) if self.hidden else visible
+
+    def each(self, visible: T, cases: Sequence[T]) -> T:
+        """One case for each hidden variant, so that every Check tries them all."""
+        if not cases:
+            raise ValueError(_("`each` is empty. List the cases that every Check must try."))
+        self.variants_needed = max(self.variants_needed, len(cases))
+        return cases[self._variant % len(cases)] if self.hidden else visible
 
     def number(self, visible: float, low: float, high: float, *, decimals: int = 0) -> Any:
         if not self.hidden:

@@ -4,7 +4,7 @@ import re
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -24,7 +24,6 @@ from academy.grading.tables import Table, read_table
 from academy.grading.toml_steps import SCENARIO_KEYS, script_from
 from academy.sandbox.guest.formats import HOSTS_FILE
 from academy.sandbox.guest.roles import ROLES, Role
-from academy.sandbox.jobs import Plan
 
 __all__ = ["Exercise", "ExerciseError", "load_exercise", "problems_without_running"]
 
@@ -153,7 +152,7 @@ class _Loader:
                 if not _ID.fullmatch(name) or name in seen:
                     raise ValueError(_("It needs an `id` of its own, in lower-case letters, digits and hyphens."))
                 seen[name] = self._scenario(Table(members, name), functions.get(name.replace("-", "_")), line)
-                self._rehearse(seen[name])
+                seen[name] = self._rehearsed(seen[name])
                 yield seen[name]
         self._stop_on_problems()
         if not any(scenario.required for scenario in seen.values()):
@@ -183,19 +182,24 @@ class _Loader:
             line=line,
         )
 
-    def _rehearse(self, scenario: Scenario) -> None:
-        """List the steps now, so that a mistake in them is found by the author and not by a learner."""
-        plans: list[Plan] = []
-        for random in (None, Random(0)):
-            case = Case(
-                random=random, messages=self.messages, servers=self.files.servers, shared={}, setting=self.setting
-            )
-            if next(scenario.script(case) or iter(()), "no yield") is not None:
-                raise ValueError(_("Its function needs one bare `yield`, between its steps and its judging."))
-            plans.append(case.plan(scenario.id))
-            dump(asdict(plans[-1]))
-        self.example_seed = self.example_seed or plans[0].seed
-        self.example_files = self.example_files or plans[0].files
+    def _rehearsed(self, scenario: Scenario) -> Scenario:
+        """List the steps now, so that the author finds a mistake in them, and add a variant for each listed case."""
+        visible, hidden = (self._rehearse(scenario, random) for random in (None, Random(0)))
+        needed = max(visible.variants_needed, hidden.variants_needed)
+        for variant in range(1, min(needed, MOST_RUNS)):
+            self._rehearse(scenario, Random(0), variant)
+        example = visible.plan(scenario.id)
+        self.example_seed = self.example_seed or example.seed
+        self.example_files = self.example_files or example.files
+        return replace(scenario, variants=max(scenario.variants, needed))
+
+    def _rehearse(self, scenario: Scenario, random: Random | None, variant: int = 0) -> Case:
+        servers, setting = self.files.servers, self.setting
+        case = Case(random=random, messages=self.messages, servers=servers, shared={}, setting=setting, variant=variant)
+        if next(scenario.script(case) or iter(()), "no yield") is not None:
+            raise ValueError(_("Its function needs one bare `yield`, between its steps and its judging."))
+        dump(asdict(case.plan(scenario.id)))
+        return case
 
     def _wrong_answers(self, scenarios: tuple[Scenario, ...]) -> Iterator[WrongAnswer]:
         ids = [scenario.id for scenario in scenarios]

@@ -33,7 +33,9 @@ def refused(exercise: Exercise, fault: Fault) -> Verdict:
 class Trial:
     """A scenario with its values drawn and its steps listed, waiting for a transcript."""
 
-    def __init__(self, exercise: Exercise, scenario: Scenario, random: Random | None, shared: dict[str, Any]) -> None:
+    def __init__(
+        self, exercise: Exercise, scenario: Scenario, random: Random | None, shared: dict[str, Any], variant: int = 0
+    ) -> None:
         self.scenario = scenario
         self.case = Case(
             random=random,
@@ -41,6 +43,7 @@ class Trial:
             servers=exercise.files.servers,
             shared=shared,
             setting=exercise.setting,
+            variant=variant,
         )
         self._script = scenario.script(self.case)
         next(self._script)
@@ -102,7 +105,7 @@ def _trials_for(exercise: Exercise, random: Random | None) -> list[Trial]:
         scenarios = [scenario for scenario in exercise.scenarios if scenario.required == required]
         trials += [Trial(exercise, scenario, None, shared) for scenario in scenarios]
         if random:
-            trials += [Trial(exercise, each, random, shared) for each in scenarios for _ in range(each.variants)]
+            trials += [Trial(exercise, each, random, shared, n) for each in scenarios for n in range(each.variants)]
     return trials
 
 

@@ -37,13 +37,15 @@ def draw(case: Case, declared: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _draw_one(case: Case, rule: Table, earlier: Mapping[str, Any]) -> Any:
-    rule.allow("visible", "between", "decimals", "one_of", "word", "formula")
+    rule.allow("visible", "between", "decimals", "each", "one_of", "word", "formula")
     if "formula" in rule:
         return round(_calculate(ast.parse(rule.get("formula", str), mode="eval").body, earlier), 9)
     visible = rule.get("visible", object)
     if "between" in rule:
         low, high = rule.get("between", list)
         return case.number(visible, low, high, decimals=min(rule.get("decimals", int, 0), 9))
+    if "each" in rule:
+        return case.each(visible, rule.get("each", list))
     if "one_of" in rule:
         return case.pick(visible, rule.get("one_of", list))
     return case.word(visible) if rule.get("word", bool, False) else visible

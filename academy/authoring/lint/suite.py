@@ -17,6 +17,7 @@ from academy.authoring.lint.pages import check_pages
 from academy.authoring.lint.replies import write_results
 from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.samples import check_samples
+from academy.authoring.lint.strictness import prove_strict
 from academy.content.folders import LessonFolder, read_lesson_folder
 from academy.content.languages import lazy_words, offered_languages, worded
 from academy.content.library import Library
@@ -59,7 +60,7 @@ class _Plan:
 
 
 def check_library(
-    library: Library, runner: Runner | None = None, selection: Selection | None = None
+    library: Library, runner: Runner | None = None, selection: Selection | None = None, *, mutants: bool = False
 ) -> tuple[Problem, ...]:
     """Raises SandboxUnavailableError."""
     selection = selection or Selection()
@@ -67,6 +68,8 @@ def check_library(
     folders = selected_lessons(library, selection)
     for folder in folders:
         _plan_lesson(plan, folder, folder.directory, library, run=runner is not None)
+        if mutants and folder.exercise:
+            plan.proofs.append(partial(prove_strict, folder.exercise))
     directories = {folder.directory for folder in folders}
     for course_folder, _lessons in library.folders():
         if selection.has_course(course_folder.course):

@@ -38,6 +38,9 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", dest="as_json", help="Print the result as JSON.")
         parser.add_argument("--no-run", action="store_true", help="Execute no code.")
         parser.add_argument("--update-replies", action="store_true", help="Write the SDK's replies into the lessons.")
+        parser.add_argument(
+            "--mutants", action="store_true", help="Also prove that the scenarios catch small changes to each solution."
+        )
         parser.add_argument("--course", action="append", default=[], metavar="ID", help="Check only this course.")
         parser.add_argument("--lesson", action="append", default=[], metavar="ID", help="Check only this lesson.")
         parser.add_argument(
@@ -47,6 +50,8 @@ class Command(BaseCommand):
     def handle(self, *, directory: Path | None, as_json: bool, no_run: bool, language: str, **options: Any) -> None:
         if no_run and options["update_replies"]:
             raise CommandError("--update-replies has to run the samples. Leave out --no-run.", returncode=2)
+        if no_run and options["mutants"]:
+            raise CommandError("--mutants has to run the exercises. Leave out --no-run.", returncode=2)
         library = _open(directory or Path(settings.LESSONS_DIR))
         selection = _selection(library, options["course"], options["lesson"])
         try:
@@ -57,7 +62,7 @@ class Command(BaseCommand):
                     ):
                         self._note(f"Wrote replies into {short_path(path)}")
                     library = Library(library.root)
-                problems = check_library(library, runner, selection)
+                problems = check_library(library, runner, selection, mutants=options["mutants"])
         except SandboxUnavailableError as error:
             raise CommandError(f"The sandbox is unavailable: {error} --no-run checks the rest.", returncode=2) from None
         directories = {folder.directory for folder in selected_lessons(library, selection)}
