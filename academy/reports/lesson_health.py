@@ -143,11 +143,10 @@ def _signs_of_trouble(scope: Scope, lesson_ids: list[str]) -> dict[str, Health]:
     return found
 
 
-def _count_by(scope: Scope, rows: QuerySet[Any], lesson_ids: list[str], *columns: str) -> QuerySet[Any, Any]:
+def _count_by(scope: Scope, rows: QuerySet[Any], lesson_ids: list[str], *columns: str) -> list[Any]:
     """Count the scope's rows by lesson and then by `columns`. In an index's order, the database need not sort."""
     theirs = scope.theirs(rows.filter(lesson_id__in=lesson_ids))
-    groups: QuerySet[Any, Any] = theirs.order_by().values_list("lesson_id", *columns)
-    return groups.annotate(count=Count("*"))
+    return list(theirs.order_by().values_list("lesson_id", *columns).annotate(count=Count("*")))
 
 
 def _worst_first(lessons: Iterable[Health]) -> list[Health]:

@@ -263,6 +263,7 @@ def test_an_unusable_setting_is_named_and_means_no_model(model, settings, name, 
     assert "secret" not in settings_problem()
 
 
+@pytest.mark.slow
 def test_the_site_starts_without_importing_openai():
     program = "import sys, django; django.setup(); import academy.tutor.replies; sys.exit('openai' in sys.modules)"
 

@@ -20,8 +20,8 @@ def check_pages(folder: LessonFolder) -> Iterator[Problem]:
         yield Problem(wanted, 1, _("This folder has no lesson. Add this file, or remove the folder."))
     for language in offered_languages():
         if files and language not in files:
-            advice = worded("The lesson has no translation. Add `{language}.md` beside this file.", language=language)
-            yield Problem(next(iter(files.values())), 1, advice, "warning")
+            missing = worded("The lesson has no translation. Add `{language}.md` beside this file.", language=language)
+            yield Problem(next(iter(files.values())), 1, missing, "warning")
     pages = list(folder.pages.values())
     for page in pages:
         yield from _check_explanations(page)
