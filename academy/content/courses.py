@@ -16,12 +16,12 @@ from academy.content.links import Link, Linker, Locate
 from academy.content.markdown.parser import parse_blocks
 from academy.content.markdown.rendering import Renderer
 from academy.content.pages import has_errors
-from academy.content.records import Audience, ContentError, Course, Level, Problem
+from academy.content.records import Audience, ContentError, Course, Level, Problem, Track
 from academy.content.text import Text
 
-COURSE_KEYS = ("id", "title", "promise", "level", "order", "prerequisites", "audience", "public_text")
+COURSE_KEYS = ("id", "title", "promise", "level", "order", "tracks", "prerequisites", "audience", "public_text")
 # The keys that are not words to translate. One language may give them for all.
-_SETTINGS = ("id", "level", "order", "prerequisites", "audience", "public_text")
+_SETTINGS = ("id", "level", "order", "tracks", "prerequisites", "audience", "public_text")
 _LAST = 1_000_000
 
 
@@ -90,6 +90,7 @@ def _course(directory: Path, found: Mapping[str, FrontMatter], description: Text
         audience=cast(Audience, giving("audience").choice("audience", get_args(Audience)) or "open"),
         public_text=giving("public_text").flag("public_text"),
         lessons=(),
+        tracks=cast(tuple[Track, ...], giving("tracks").choices("tracks", get_args(Track))),
     )
 
 

@@ -128,6 +128,7 @@ class LessonFolder:
             promise=Text(**{language: header.promise for language, header in headers.items()}),
             minutes=self.header.minutes,
             support=self.support,
+            exercise_minutes=max(header.exercise_minutes for header in headers.values()) if self.exercise else 0,
         )
 
 

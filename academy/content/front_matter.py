@@ -81,6 +81,16 @@ class FrontMatter:
             self._refuse(key, worded("Write one of: {names}.", names=", ".join(choices)))
         return word if word in choices else None
 
+    def choices(self, key: str, choices: Collection[str]) -> tuple[str, ...]:
+        """Those of the choices that the value lists. Any other word is ignored, with a warning."""
+        words = [word.lower() for word in self.words(key)]
+        fix = worded("Write one of: {names}.", names=", ".join(choices))
+        for word in dict.fromkeys(words):
+            if word not in choices:
+                message = worded("`{key}` cannot be `{value}`. {fix}", key=key, value=word[:80], fix=fix)
+                self.problems.append(Problem(self.path, self.line(key), message, "warning"))
+        return tuple(choice for choice in choices if choice in words)
+
     def identity(self) -> tuple[str, str]:
         """The id and the title, without which a file is of no use. Raises ContentError."""
         if not self.word("id"):

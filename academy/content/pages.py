@@ -26,7 +26,7 @@ from academy.content.questions import Question
 from academy.content.records import ContentError, Page, Passage, Problem, Prose, Words
 from academy.content.samples import SampleReader, SampleRun, is_sample_part
 
-LESSON_KEYS = ("id", "title", "promise", "minutes", "lab")
+LESSON_KEYS = ("id", "title", "promise", "minutes", "exercise_minutes", "lab")
 
 _WORDS_PER_MINUTE = 180
 # A Mac types one for Option-Space, and Option is still down after typing `#` on a Spanish keyboard.
@@ -45,6 +45,7 @@ class Header:
     front_matter: FrontMatter
     # The errors of lines that try to limit the lesson's audience.
     limits: tuple[Problem, ...] = ()
+    exercise_minutes: int = 0
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,8 @@ def read_header(text: str, path: Path) -> Header:
     front_matter.warn_of_unknown(LESSON_KEYS, but_on=limits)
     minutes = front_matter.number("minutes") or math.ceil(len(front_matter.body.split()) / _WORDS_PER_MINUTE) or 1
     promise, lab = front_matter.text("promise"), front_matter.flag("lab")
-    return Header(lesson_id, title, promise, minutes, lab, front_matter, tuple(limits.values()))
+    exercise_minutes = front_matter.number("exercise_minutes") or 0
+    return Header(lesson_id, title, promise, minutes, lab, front_matter, tuple(limits.values()), exercise_minutes)
 
 
 def read_document(

@@ -11,6 +11,8 @@ from academy.content.questions import Question
 from academy.content.text import Text
 
 Level = Literal["beginner", "intermediate", "advanced"]
+# The goals by which the catalogue picks courses from the path.
+Track = Literal["ship", "host", "secure"]
 Audience = Literal["open", "signed-in", "members"]
 # A problem is found once and shown to many, so its words are translated only when they are read.
 Words = str | Promise
@@ -119,6 +121,8 @@ class Lesson:
     minutes: int = 1
     # What its samples and its exercise can import: its own support/, laid over its course's _support/.
     support: Mapping[str, str] = field(default_factory=dict)
+    # Apart from `minutes`, which are the reading's. 0 where the author has not said.
+    exercise_minutes: int = 0
 
     def page(self, language: str) -> Page:
         """The lesson in that language, or in another when it has not been translated."""
@@ -141,6 +145,7 @@ class Course:
     # Whether everyone may read, so that the audience limits only the exercises and the tutor.
     public_text: bool
     lessons: tuple[Lesson, ...]
+    tracks: tuple[Track, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -166,3 +166,16 @@ def test_only_images_inside_the_lessons_folder_are_assets(library, lessons_dir):
     assert asset_path(lesson, "img/a.png") == image
     for name in ("../b.png", str(outside), "link.png", "solution.py", "solution.png", "a\0.png", "", "x" * 9999):
         assert asset_path(lesson, name) is None
+
+
+def test_a_course_names_its_tracks_and_an_unknown_one_is_ignored(lessons_dir):
+    edit(lessons_dir / "basics/en.md", "id: basics\n", "id: basics\ntracks: Secure, ship, shop\n")
+    library = load_library(lessons_dir)
+    assert library.course("basics").tracks == ("ship", "secure")
+    assert library.course("extras").tracks == ()
+
+
+def test_the_exercises_minutes_are_apart_from_the_readings(lessons_dir):
+    edit(lessons_dir / "basics/02-divide/en.md", "minutes: 6\n", "minutes: 6\nexercise_minutes: 15\n")
+    lesson = load_library(lessons_dir).course("basics").lessons[1]
+    assert (lesson.minutes, lesson.exercise_minutes) == (6, 15)
