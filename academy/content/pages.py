@@ -136,6 +136,7 @@ class _PageReader:
             task_html=self.renderer.html(self._marked("task")),
             hints_html=self._hints(),
             faq=self._faq(),
+            user_requests=self._user_requests(),
         )
         fences = [token for block in blocks for token in block.tokens if token.type == "fence"]
         return Document(
@@ -272,6 +273,15 @@ class _PageReader:
                     token.hidden &= token.level != item.first.level + 1
                 hints.append(self.renderer.html(item.children))
         return tuple(hints)
+
+    def _user_requests(self) -> tuple[str, ...]:
+        requests: list[str] = []
+        for block in self._marked("requests"):
+            if block.kind.endswith("list"):
+                requests.extend(item.text for item in block.children if item.text)
+            else:
+                self._error(block.line, _("This is not a request. Make it an item of the list, or remove it."))
+        return tuple(requests)
 
     def _faq(self) -> tuple[Passage, ...]:
         entries: list[tuple[Block, list[str]]] = []

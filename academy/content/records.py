@@ -79,6 +79,8 @@ class Page:
     task_html: str
     hints_html: tuple[str, ...]
     faq: tuple[Passage, ...]
+    # What a user might ask of the exercise's server, as plain text. A model, or the learner in its place, tries them.
+    user_requests: tuple[str, ...] = ()
 
     @property
     def questions(self) -> tuple[Question, ...]:

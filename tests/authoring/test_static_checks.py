@@ -36,6 +36,7 @@ def problems_in(lessons_dir, **selection):
         (KINDS, "[x] `id`", "[ ] `id`", "pick-several", "error", "same ticks"),
         (KINDS, "3. Se ejecuta la función\n", "", "put-in-order", "error", "same answers"),
         ("basics/02-divide/es.md", "2. Compruébalo antes de dividir.\n", "", "---", "error", "2 hints and en.md has 3"),
+        ("basics/02-divide/es.md", "<!-- hints", "<!-- requests -->\n- a\n\n<!-- hints", "---", "error", "1 requests"),
         ("extras/en.md", "prerequisites: basics", "prerequisites: [basic]", "[basic]", "error", "These do: basics"),
         ("extras/en.md", "order: 2", "order: 0", "prerequisites", "error", "does not come before"),
         ("extras/es.md", "id: extras", "id: extras\nlevel: advanced", "level", "error", "not as in en.md"),

@@ -29,6 +29,7 @@ def check_pages(folder: LessonFolder) -> Iterator[Problem]:
     for translation in pages[1:]:
         yield from _compare_headers(folder, pages[0], translation)
         yield from _compare(pages[0], translation)
+        yield from _compare_requests(pages[0], translation)
 
 
 def _check_explanations(page: Page) -> Iterator[Problem]:
@@ -57,6 +58,9 @@ def _check_task(page: Page, folder: LessonFolder) -> Iterator[Problem]:
         yield Problem(page.path, 1, _("The exercise has no hints. Add a list marked `<!-- hints -->`."), "warning")
     if page.task_html and not folder.exercise and not folder.faults:
         yield Problem(page.path, 1, _("The task has no exercise, so it is never shown. Add its files."), "warning")
+    if page.user_requests and not folder.exercise and not folder.faults:
+        message = _("The requests have no exercise, so they are never shown. Add its files, or remove them.")
+        yield Problem(page.path, 1, message, "warning")
 
 
 def _compare_headers(folder: LessonFolder, original: Page, translation: Page) -> Iterator[Problem]:
@@ -113,6 +117,17 @@ def _compare(original: Page, translation: Page) -> Iterator[Problem]:
             samples=samples,
             name=name,
             their_samples=their_samples,
+        )
+        yield Problem(translation.path, 1, message)
+
+
+def _compare_requests(original: Page, translation: Page) -> Iterator[Problem]:
+    if len(translation.user_requests) != len(original.user_requests):
+        message = worded(
+            "This has {requests} requests and {name} has {their_requests}. Make them agree.",
+            requests=len(translation.user_requests),
+            name=original.path.name,
+            their_requests=len(original.user_requests),
         )
         yield Problem(translation.path, 1, message)
 

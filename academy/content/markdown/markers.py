@@ -1,4 +1,4 @@
-"""The comments that mark a lesson's questions, task, hints and FAQ. GitHub hides them, and no language alters them."""
+"""The comments that mark a lesson's questions, task, hints, requests and FAQ. GitHub hides them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from academy.content.markdown.parser import Block, line_of
 
-MARKER = re.compile(r"<!--\s*(question|task|hints|faq)(?:[:\s]+([^\s:].*?))?[:\s]*-->", re.IGNORECASE)
+MARKER = re.compile(r"<!--\s*(question|task|hints|faq|requests)(?:[:\s]+([^\s:].*?))?[:\s]*-->", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _MEANINGS = {
     **dict.fromkeys(["hints", "hint", "tips", "clues", "pistas", "pista"], "hints"),
     **dict.fromkeys(["task", "tasks", "exercise", "tarea", "ejercicio", "enunciado"], "task"),
     **dict.fromkeys(["faq", "faqs"], "faq"),
+    **dict.fromkeys(["requests", "request", "peticiones", "solicitudes"], "requests"),
 }
 _TICKED_ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)]) +\[[xX ]\]")
 _ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)]) ")
