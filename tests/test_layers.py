@@ -10,7 +10,7 @@ import academy
 
 ROOT = Path(academy.__file__).parent
 DOMAIN = ("site", "content", "sandbox", "grading", "authoring", "accounts", "progress", "tutor")
-PAGES = ("learn", "studio", "reports", "classroom")
+PAGES = ("learn", "studio", "reports", "classroom", "mcp_server")
 
 MAY_IMPORT = {
     **{package: DOMAIN[:position] for position, package in enumerate(DOMAIN)},
@@ -19,6 +19,7 @@ MAY_IMPORT = {
     "studio": DOMAIN,
     "reports": DOMAIN,
     "classroom": (*DOMAIN, "reports"),
+    "mcp_server": (*DOMAIN, "learn"),
     "ops": (*DOMAIN, *PAGES),
     "cli": (*DOMAIN, *PAGES, "ops"),
 }

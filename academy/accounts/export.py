@@ -24,6 +24,7 @@ def export_account(user: User) -> dict[str, Any]:
         "last_seen": user.last_seen,
         "addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
         "providers": list(SocialAccount.objects.filter(user=user).values("provider", "uid", "extra_data")),
+        "tokens": list(user.access_tokens.values("name", "created_at", "last_used_at", "revoked_at")),
         "cohorts": [
             {
                 "name": enrolment.cohort.name,

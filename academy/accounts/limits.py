@@ -30,7 +30,7 @@ class LimitWritesMiddleware(MiddlewareMixin):
         self, request: HttpRequest, view: Callable[..., HttpResponseBase], _args: Any, _kwargs: Any
     ) -> HttpResponse | None:
         rule = rule_of(view)
-        if request.method != "POST" or (rule and not rule.stores) or _may_write(request):
+        if request.method != "POST" or (rule and not rule.stores) or may_write(request):
             return None
         reason = _("That was too much in one minute, so it was not saved. Wait a moment and send it again.")
         response = error_response(request, HTTPStatus.TOO_MANY_REQUESTS, _("Wait a moment"), reason)
@@ -44,7 +44,7 @@ class LimitWritesMiddleware(MiddlewareMixin):
         return None
 
 
-def _may_write(request: HttpRequest) -> bool:
+def may_write(request: HttpRequest) -> bool:
     person, size = person_key(request), declared_length(request)
     return not person or (
         ratelimit.allow(f"writes:{person}", limit=WRITES_PER_MINUTE, per_seconds=60)

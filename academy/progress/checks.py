@@ -14,7 +14,14 @@ from academy.content.records import ExerciseFiles, Lesson
 from academy.grading.verdict import Verdict
 from academy.progress import grader
 from academy.progress.attempts import attempts_at, has_passed, latest_attempt
-from academy.progress.drafts import MAX_DRAFT_CHARACTERS, SavedDraft, current_draft, normalised, save_draft
+from academy.progress.drafts import (
+    MAX_DRAFT_CHARACTERS,
+    SavedDraft,
+    current_draft,
+    keep_beside_draft,
+    normalised,
+    save_draft,
+)
 from academy.progress.lives import Lives, NoLivesError, lives_of, take_life
 from academy.progress.models import Attempt, AttemptDetail
 from academy.progress.quotas import require_room_for_check
@@ -108,6 +115,16 @@ def check_attempt(
         )
         xp = _record(attempt, lesson, files, source, verdict)
         return CheckOutcome(attempt.verdict, attempt, xp, lives if attempt.passed else lives_of(user, now), draft)
+
+
+def check_from_elsewhere(user: User, lesson: Lesson, source: str, *, language: str, now: datetime) -> CheckOutcome:
+    """A Check from the learner's own editor, which may not have seen the draft that it replaces."""
+    draft, attempt = current_draft(user, lesson.id), latest_attempt(user, lesson.id)
+    checked = (_digest(normalised(source)), attempt.source_digest if attempt else "")
+    if draft and _digest(draft.source) not in checked:
+        keep_beside_draft(user, lesson.id, replaced=draft.source, rival="", now=now)
+    version = draft.version if draft else 0
+    return check_attempt(user, lesson, source, language=language, key=NEW_PAGE_KEY, base_version=version, now=now)
 
 
 def outcome_of_check(user: User, lesson: Lesson, key: str, now: datetime) -> CheckOutcome | None:

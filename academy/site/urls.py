@@ -6,6 +6,7 @@ from django.views.generic import RedirectView
 
 urlpatterns = [
     path("admin/", admin.site.urls),
+    path("", include("academy.mcp_server.urls")),
     path("", include("academy.learn.root_urls")),
     *i18n_patterns(
         path("studio/", include("academy.studio.urls")),

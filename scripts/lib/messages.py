@@ -27,6 +27,7 @@ _FOLDERS = {
     "tutor": {"tutor", "tutoring"},
     "content": {"content", "authoring"},
     "grading": {"grading", "sandbox"},
+    "mcp": {"mcp_server", "checkup"},
     "site": {"site", "ops"},
 }
 # Files of words that ship in English and Spanish. Any other language translates their English in its catalogue.

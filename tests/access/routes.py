@@ -35,10 +35,10 @@ _NAMES = {
         account_login account_logout account_signup account_inactive account_link account_start_fresh
         account_reset_password account_reset_password_done account_reset_password_from_key
         account_reset_password_from_key_done account_confirm_email account_email_verification_sent
-        account_storage_keys
+        account_storage_keys connect create_token mcp
         account_confirm_login_code socialaccount_login_cancelled socialaccount_login_error socialaccount_signup
     """,
-    "guests and accounts": "account_settings account_export",
+    "guests and accounts": "account_settings account_export revoke_token",
     "whoever has saved work": "review_answer",
     "accounts": """
         account_delete account_merge account_email account_change_password account_set_password account_reauthenticate

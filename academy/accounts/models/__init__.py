@@ -3,9 +3,11 @@
 from academy.accounts.models.cohorts import Assignment, Cohort, Enrolment, Invitation, Membership
 from academy.accounts.models.links import SignInLink
 from academy.accounts.models.receipts import Receipt
+from academy.accounts.models.tokens import AccessToken
 from academy.accounts.models.users import MergedGuest, User
 
 __all__ = [
+    "AccessToken",
     "Assignment",
     "Cohort",
     "Enrolment",

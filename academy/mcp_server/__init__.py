@@ -1,0 +1,1 @@
+"""The academy as an MCP server, at /mcp. See docs/mcp.md."""
