@@ -8,10 +8,11 @@ from typing import Literal
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from academy.accounts import codes, links
-from academy.accounts.models import Cohort, Enrolment, SignInLink, User
+from academy.accounts.models import Adjustment, Cohort, Enrolment, Invitation, SignInLink, User
 from academy.accounts.models.cohorts import new_join_code
 from academy.accounts.roles import learners
 from academy.accounts.searching import by_name
@@ -20,6 +21,7 @@ MAX_COHORTS_PER_INSTRUCTOR = 1000
 # Enrolled and invited together.
 MAX_LEARNERS_PER_COHORT = 10_000
 _DOUBLE_PRESS = timedelta(minutes=2)
+_RECORDED = ("name", "email", "student_number")
 
 Outcome = Literal["create", "claim", "invite", "invited", "enrolled", "staff"]
 
@@ -54,7 +56,8 @@ def create_cohort(instructor: User, name: str, *, now: datetime) -> Cohort:
     if instructor.cohorts_taught.count() >= MAX_COHORTS_PER_INSTRUCTOR:
         message = _("An instructor can have at most %(most)s cohorts. Delete one that has finished.")
         raise CohortLimitError(message % {"most": MAX_COHORTS_PER_INSTRUCTOR})
-    return instructor.cohorts_taught.create(name=name, created_at=now)
+    local = {"time_zone": instructor.time_zone, "language": get_language() or ""}
+    return instructor.cohorts_taught.create(name=name, created_at=now, **local)
 
 
 def cohort_with_code(typed_code: str) -> Cohort | None:
@@ -76,25 +79,53 @@ def join(cohort: Cohort, user: User) -> None:
         own.filter(origin=Enrolment.Origin.LISTED).update(origin=Enrolment.Origin.JOINED)
     else:
         _check_room(cohort, 1)
-        cohort.enrolments.create(user=user, origin=Enrolment.Origin.JOINED)
+        _enrol(cohort, user, Enrolment.Origin.JOINED)
+
+
+@transaction.atomic
+def join_from_lms(cohort: Cohort, user: User, *, name: str, student_number: str) -> None:
+    """Enrol a learner whom the cohort's LMS has sent, under the name that it gave unless a roster gave one."""
+    if not accept_invitation(cohort, user) and not cohort.enrolments.filter(user=user).exists():
+        _check_room(cohort, 1)
+        _enrol(cohort, user, Enrolment.Origin.LMS, name=name, student_number=student_number)
+
+
+@transaction.atomic
+def leave(cohort: Cohort, user_id: int, *, now: datetime) -> None:
+    """End an enrolment. If the cohort has assignments, it keeps the marks that the learner had by now."""
+    lock_cohort(cohort)
+    enrolment = cohort.enrolments.filter(user__pk=user_id).first()
+    if enrolment is None:
+        return
+    if cohort.assignments.exists():
+        record = {field: getattr(enrolment, field) for field in _RECORDED}
+        cohort.former_enrolments.update_or_create(user_id=user_id, defaults=record | {"left_at": now})
+    enrolment.delete()
+
+
+@transaction.atomic
+def forget_former_learner(cohort: Cohort, user_id: int) -> None:
+    deleted, _counts = cohort.former_enrolments.filter(user__pk=user_id).delete()
+    if deleted:
+        Adjustment.objects.filter(assignment__cohort=cohort, user__pk=user_id).delete()
 
 
 @transaction.atomic
 def accept_invitation(cohort: Cohort, user: User) -> bool:
     """Enrol the learner if they are invited, and say whether they were."""
-    _lock(cohort)
+    lock_cohort(cohort)
     invitation = cohort.invitations.filter(user=user).first()
     if invitation is None:
         return False
-    fields = {"origin": Enrolment.Origin.INVITED, "student_number": invitation.student_number}
-    cohort.enrolments.update_or_create(user=user, defaults=fields)
+    _enrol(cohort, user, Enrolment.Origin.INVITED, **{field: getattr(invitation, field) for field in _RECORDED})
     invitation.delete()
     return True
 
 
 def may_reset_password(enrolment: Enrolment) -> bool:
     """A reset link opens the account to whoever holds it, so typing someone's address is not enough to get one."""
-    return enrolment.origin != Enrolment.Origin.LISTED and enrolment.user.is_active and not enrolment.user.has_role
+    agreed = enrolment.origin not in (Enrolment.Origin.LISTED, Enrolment.Origin.LMS)
+    return agreed and enrolment.user.is_active and not enrolment.user.has_role
 
 
 def plan_import(cohort: Cohort, entries: Sequence[Entry], *, now: datetime) -> list[PlannedEntry]:
@@ -121,7 +152,7 @@ def plan_import(cohort: Cohort, entries: Sequence[Entry], *, now: datetime) -> l
 @transaction.atomic
 def import_roster(cohort: Cohort, entries: Sequence[Entry], *, now: datetime) -> list[PlannedEntry]:
     """Enrol the newcomers and invite those who hold an account: everyone or no one. A second import changes nothing."""
-    _lock(cohort)
+    lock_cohort(cohort)
     # Always in the same order, so that two cohorts' imports of the same newcomers cannot deadlock.
     planned = sorted(plan_import(cohort, entries, now=now), key=lambda item: item.entry.email)
     _check_room(cohort, sum(item.outcome in ("create", "claim", "invite") for item in planned))
@@ -137,10 +168,10 @@ def unused_links(cohort: Cohort, *, now: datetime) -> list[SignInLink]:
 @transaction.atomic
 def renew_links(cohort: Cohort, *, now: datetime) -> int:
     """Give a link to each learner who has never signed in and has none that works, whoever made it. Say how many."""
-    _lock(cohort)
+    lock_cohort(cohort)
     made = 0
     for invitation in cohort.invitations.filter(user__in=_unclaimed(now)).select_related("user").order_by("email"):
-        made += _claim(cohort, invitation.user, invitation.student_number, now)
+        made += _claim(cohort, invitation.user, invitation, now)
     newcomers = cohort.enrolments.filter(user__last_login=None).select_related("user__sign_in_link")
     for enrolment in newcomers.order_by("user__email"):
         link = getattr(enrolment.user, "sign_in_link", None)
@@ -150,12 +181,12 @@ def renew_links(cohort: Cohort, *, now: datetime) -> int:
             links.issue_link(enrolment.user, now=now, enrolment=enrolment)
             made += 1
         else:
-            made += _claim(cohort, enrolment.user, enrolment.student_number, now)
+            made += _claim(cohort, enrolment.user, enrolment, now)
     return made
 
 
-def _lock(cohort: Cohort) -> None:
-    """Make changes to who is in the cohort take turns. The second of two clicks then finds the first one's rows."""
+def lock_cohort(cohort: Cohort) -> None:
+    """Make changes to a cohort take turns. The second of two clicks then finds the first one's rows."""
     Cohort.objects.select_for_update(no_key=True).filter(pk=cohort.pk).first()
 
 
@@ -181,17 +212,17 @@ def _enrol_or_invite(cohort: Cohort, item: PlannedEntry, now: datetime) -> Plann
     if user is None:
         user, created = User.objects.get_or_create_user(entry.email, display_name=entry.name, signed_up_at=now)
         if created:
-            enrolment = cohort.enrolments.create(user=user, **_made_by_roster(entry.student_number, now))
+            enrolment = cohort.enrolments.create(user=user, origin=Enrolment.Origin.CREATED, **_as_listed(entry, now))
             links.issue_link(user, now=now, enrolment=enrolment)
             return item
     elif item.outcome == "claim":
-        if _claim(cohort, user, entry.student_number, now):
+        if _claim(cohort, user, entry, now):
             User.objects.filter(pk=user.pk).update(display_name=entry.name or user.display_name)
             return item
     elif item.outcome != "invite":
-        if entry.student_number:
+        if given := {field: getattr(entry, field) for field in ("name", "student_number") if getattr(entry, field)}:
             for rows in (cohort.enrolments, cohort.invitations):
-                rows.filter(user=user).update(student_number=entry.student_number)
+                rows.filter(user=user).update(**given)
         return item
     # Also reached when another request has made or claimed the account since the plan was drawn up.
     if user.has_role:
@@ -201,16 +232,24 @@ def _enrol_or_invite(cohort: Cohort, item: PlannedEntry, now: datetime) -> Plann
     return PlannedEntry(entry, "invite", user)
 
 
-def _claim(cohort: Cohort, user: User, student_number: str, now: datetime) -> bool:
+def _claim(cohort: Cohort, user: User, listed: Entry | Invitation | Enrolment, now: datetime) -> bool:
     """Enrol the account as one that this cohort's roster made, if it is still unclaimed."""
     User.objects.select_for_update().filter(pk=user.pk).first()
     if not _unclaimed(now).filter(pk=user.pk).exists():
         return False
     cohort.invitations.filter(user=user).delete()
-    enrolment, _created = cohort.enrolments.update_or_create(user=user, defaults=_made_by_roster(student_number, now))
+    enrolment = _enrol(cohort, user, Enrolment.Origin.CREATED, **_as_listed(listed, now))
     links.issue_link(user, now=now, enrolment=enrolment)
     return True
 
 
-def _made_by_roster(student_number: str, now: datetime) -> dict[str, object]:
-    return {"origin": Enrolment.Origin.CREATED, "student_number": student_number, "joined_at": now}
+def _as_listed(listed: Entry | Invitation | Enrolment, now: datetime) -> dict[str, object]:
+    return {field: getattr(listed, field) for field in _RECORDED} | {"joined_at": now}
+
+
+def _enrol(cohort: Cohort, user: User, origin: Enrolment.Origin, **fields: object) -> Enrolment:
+    """Someone who comes back gets their old record, apart from what is given now."""
+    former = cohort.former_enrolments.filter(user=user)
+    record = {**(former.values(*_RECORDED).first() or {}), **{name: value for name, value in fields.items() if value}}
+    former.delete()
+    return cohort.enrolments.update_or_create(user=user, defaults=record | {"origin": origin})[0]

@@ -4,6 +4,7 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
+from django.db.models import F
 
 from academy.accounts.grants import roles_of
 from academy.accounts.models import User
@@ -18,6 +19,7 @@ def export_account(user: User) -> dict[str, Any]:
         "member": user.holds_membership,
         "time_zone": user.time_zone,
         "daily_goal": user.daily_goal,
+        "accepts_cohort_mail": user.accepts_cohort_mail,
         "created_at": user.created_at,
         "signed_up_at": user.signed_up_at,
         "last_signed_in": user.last_login,
@@ -31,9 +33,21 @@ def export_account(user: User) -> dict[str, Any]:
                 "origin": enrolment.origin,
                 "joined_at": enrolment.joined_at,
                 "student_number": enrolment.student_number,
+                "listed_as": {"name": enrolment.name, "email": enrolment.email},
             }
             for enrolment in user.enrolments.select_related("cohort")
         ],
+        "former_cohorts": list(
+            user.former_enrolments.values("name", "email", "student_number", "left_at", cohort_name=F("cohort__name"))
+        ),
+        "adjustments": list(
+            user.adjustments.values(
+                *("due_on", "due_time", "percent", "comment", "changed_at"),
+                cohort=F("assignment__cohort__name"),
+                course_id=F("assignment__course_id"),
+                title=F("assignment__title"),
+            )
+        ),
         "invitations": [
             {
                 "cohort": each.cohort.name,

@@ -16,6 +16,7 @@ from django.db import DatabaseError, connection
 from django.urls import reverse
 
 from academy.ops.handler import Handler
+from academy.site import background
 
 _OPEN_FILES = 8192
 # How long clients are given to take their last replies, once the server is stopping and has no more work.
@@ -30,6 +31,7 @@ def load(stopping: Connection) -> Handler:
     django.setup(set_prefix=False)
     handler = Handler()
     _warm_up()
+    background.start()
     threading.Thread(target=_stop_when_idle, args=(stopping, handler), name="stop-watch", daemon=True).start()
     return handler
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from academy.accounts.assignments import solution_is_hidden
 from academy.accounts.models import User
 from academy.content.records import Lesson
 from academy.progress.attempts import attempts_at, has_passed
@@ -40,7 +41,7 @@ def solution_is_open(lesson: Lesson, *, passed: bool, revealed: bool, failures: 
 
 
 def may_see_solution(user: User, lesson: Lesson) -> bool:
-    return solution_is_open(
+    return not solution_is_hidden(user, lesson.id) and solution_is_open(
         lesson,
         passed=has_passed(user, lesson.id),
         revealed=solution_revealed(user, lesson),

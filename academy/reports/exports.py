@@ -91,4 +91,5 @@ def _cells(value: Value, words: dict[bool, str]) -> list[str | int]:
 
 
 def _inert(text: str) -> str:
-    return _FORMULA.sub(r"\g<0>'", text)
+    # A dash alone is no formula, and is how Moodle is told that there is no grade.
+    return text if text == "-" else _FORMULA.sub(r"\g<0>'", text)

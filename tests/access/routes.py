@@ -55,14 +55,15 @@ _NAMES = {
     "the cohort's instructors": """
         report_learner report_attempt cohort cohort_settings cohort_replace_code cohort_delete cohort_assign
         cohort_unassign cohort_import cohort_import_confirm cohort_links cohort_reset_password cohort_remove_learner
-        cohort_withdraw_invitation
+        cohort_withdraw_invitation cohort_assignment cohort_new_assignment cohort_marks cohort_mark
+        cohort_forget_learner
     """,
     "admins": """
         report_regrade report_regrade_grade report_regrade_apply report_resolve_problem
         people people_grant person person_revoke person_membership person_link
     """,
     "its owner": "my_attempt workbench_attempt draft_replaced draft_rival",
-    "the cohort's learners": "leave_cohort",
+    "the cohort's learners": "leave_cohort my_marks",
 }
 KNOWN = {name: policy for policy, names in _NAMES.items() for name in names.split()}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from django.urls import resolve
 
-from academy.accounts import cohorts, limits
+from academy.accounts import assignments, cohorts, limits
 from academy.accounts.submissions import rule_of
 from academy.progress import drafts, quotas
 from academy.tutor import conversation
@@ -25,6 +25,7 @@ TOTALS = {
     "Reset mail": "account_reset_password",
     "Sign-in links and cohort codes": "account_link join_cohort cohort_links cohort_reset_password person_link",
     "Cohorts": "cohorts",
+    "Assignments": "cohort_assign cohort_new_assignment cohort_mark",
     "Rosters": "cohort_import_confirm",
     "Studio": """
         studio_new_lesson studio_new_course studio_course studio_lesson studio_rename studio_position studio_upload
@@ -36,8 +37,8 @@ TOTALS = {
         account_settings account_delete account_merge account_start_fresh account_logout account_change_password
         account_set_password account_reset_password_from_key account_confirm_email
         tutor_stop tutor_clear leave_cohort answer_invitation studio_problem report_resolve_problem
-        cohort_settings cohort_replace_code cohort_delete cohort_assign cohort_unassign cohort_remove_learner
-        cohort_withdraw_invitation person_revoke person_membership
+        cohort_settings cohort_replace_code cohort_delete cohort_assignment cohort_unassign cohort_remove_learner
+        cohort_withdraw_invitation cohort_forget_learner person_revoke person_membership
     """,
     "Admins' records": "people_grant",
 }
@@ -77,6 +78,7 @@ def test_every_route_that_stores_has_a_rate(storing, admin, visit, monkeypatch):
         ("Problem reports", [quotas.MAX_OPEN_REPORTS]),
         ("Tutor", [conversation.QUESTIONS_PER_MINUTE, conversation.MAX_TURNS]),
         ("Cohorts", [cohorts.MAX_COHORTS_PER_INSTRUCTOR]),
+        ("Assignments", [assignments.MAX_ASSIGNMENTS_PER_COHORT]),
         ("Rosters", [cohorts.MAX_LEARNERS_PER_COHORT]),
     ],
 )

@@ -1,6 +1,7 @@
 """People, the cohorts that they belong to, and the links that let them in."""
 
-from academy.accounts.models.cohorts import Assignment, Cohort, Enrolment, Invitation, Membership
+from academy.accounts.models.assignments import Adjustment, Assignment
+from academy.accounts.models.cohorts import Cohort, Enrolment, FormerEnrolment, Invitation, Membership
 from academy.accounts.models.links import SignInLink
 from academy.accounts.models.receipts import Receipt
 from academy.accounts.models.tokens import AccessToken
@@ -8,9 +9,11 @@ from academy.accounts.models.users import MergedGuest, User
 
 __all__ = [
     "AccessToken",
+    "Adjustment",
     "Assignment",
     "Cohort",
     "Enrolment",
+    "FormerEnrolment",
     "Invitation",
     "Membership",
     "MergedGuest",

@@ -1,19 +1,16 @@
-from datetime import date
-from typing import TYPE_CHECKING
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from academy.accounts import codes
+from academy.accounts.time_zones import validate_time_zone
 
 if TYPE_CHECKING:
     from academy.accounts.models.users import User
-
-# A date field turns a year typed as "27" into 0027.
-FIRST_DUE_DATE, LAST_DUE_DATE = date(2000, 1, 1), date(2099, 12, 31)
 
 
 def new_join_code() -> str:
@@ -28,6 +25,11 @@ class Cohort(models.Model):
     join_code = models.CharField(max_length=16, unique=True, default=new_join_code)
     is_open = models.BooleanField(default=True)
     lives_enabled = models.BooleanField(default=True)
+    # The zone of its deadlines. Blank, as in cohorts of release 1.0.0, means each learner's own.
+    time_zone = models.CharField(_("time zone"), max_length=64, blank=True, validators=[validate_time_zone])
+    # That of its mail. Blank means the site's first.
+    language = models.CharField(max_length=8, blank=True)
+    sends_reminders = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -46,13 +48,29 @@ class Cohort(models.Model):
         return [user for user in self.instructors.all() if user.is_active and (user.is_instructor or user.is_superuser)]
 
 
-class Enrolment(models.Model):
+class Place(models.Model):
+    """A learner as a cohort's record names them. What they later call themselves does not change it."""
+
+    name = models.CharField(_("name"), max_length=150, blank=True)
+    email = models.EmailField(_("email"), blank=True)
+    student_number = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def label(self) -> str:
+        return self.name or self.email
+
+
+class Enrolment(Place):
     """A learner's place in a cohort, which shows their work to its instructors."""
 
     class Origin(models.TextChoices):
         JOINED = "joined", _("Joined with the code")
         CREATED = "created", _("Created from a roster")
         INVITED = "invited", _("Accepted an invitation")
+        LMS = "lms", _("Came from an LMS")
         # Made in /admin/, or by a roster of release 1.0.0. The account's owner has agreed to nothing.
         LISTED = "listed", _("Existing account on a roster")
 
@@ -60,13 +78,35 @@ class Enrolment(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="enrolments")
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.LISTED)
     joined_at = models.DateTimeField(default=timezone.now)
-    student_number = models.CharField(max_length=64, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["cohort", "user"], name="enrolled_once")]
 
     def __str__(self) -> str:
         return f"{self.user} · {self.cohort}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding:
+            self.name, self.email = self.name or self.user.display_name, self.email or self.user.email or ""
+        super().save(*args, **kwargs)
+
+    @property
+    def left_at(self) -> datetime | None:
+        return None
+
+
+class FormerEnrolment(Place):
+    """Keeps a learner who has left in the cohort's marks. Its instructors see nothing that was done afterwards."""
+
+    cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="former_enrolments")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="former_enrolments")
+    left_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["cohort", "user"], name="left_once")]
+
+    def __str__(self) -> str:
+        return f"{self.label} · {self.cohort}"
 
 
 class Invitation(models.Model):
@@ -85,22 +125,6 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.email} · {self.cohort}"
-
-
-class Assignment(models.Model):
-    cohort = models.ForeignKey(Cohort, models.CASCADE, related_name="assignments")
-    course_id = models.CharField(max_length=100)
-    # It lasts to the end of that day in each learner's own time zone.
-    due_on = models.DateField(
-        null=True, blank=True, validators=[MinValueValidator(FIRST_DUE_DATE), MaxValueValidator(LAST_DUE_DATE)]
-    )
-
-    class Meta:
-        ordering = [models.F("due_on").asc(nulls_last=True), "pk"]
-        constraints = [models.UniqueConstraint(fields=["cohort", "course_id"], name="assigned_once")]
-
-    def __str__(self) -> str:
-        return f"{self.course_id} · {self.cohort}"
 
 
 class Membership(models.Model):

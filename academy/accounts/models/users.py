@@ -66,6 +66,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     time_zone_known = models.BooleanField(default=False)
     # In XP.
     daily_goal = models.PositiveSmallIntegerField(_("daily goal"), default=20)
+    # Invitations and reminders.
+    accepts_cohort_mail = models.BooleanField(default=True, db_default=True)
 
     created_at = models.DateTimeField(default=timezone.now)
     last_seen = models.DateTimeField(default=timezone.now)

@@ -1,18 +1,18 @@
-from datetime import date
 from typing import Any
 
 from django import forms
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils.functional import cached_property
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from academy.accounts.models import Cohort, Membership, User
-from academy.accounts.models.cohorts import FIRST_DUE_DATE, LAST_DUE_DATE
 from academy.accounts.searching import by_name
-from academy.content.library import current_library
+from academy.accounts.time_zones import time_zone_names
 from academy.site.forms import EditForm
+
+
+def _zones() -> list[tuple[str, Any]]:
+    return [("", _("Each learner’s own")), *((name, name.replace("_", " ")) for name in sorted(time_zone_names()))]
 
 
 class NewCohortForm(forms.Form):
@@ -26,10 +26,20 @@ class CohortForm(EditForm, NewCohortForm):
         required=False,
         help_text=_("Turn this off, and these learners never have to wait for a life, in any course."),
     )
+    time_zone = forms.ChoiceField(
+        label=_("Time zone of its deadlines"),
+        choices=_zones,
+        required=False,
+        help_text=_("A change moves every deadline to the same time on that zone’s clock, and marks follow."),
+    )
 
     def __init__(self, cohort: Cohort, data: Any = None) -> None:
         super().__init__(data, initial={name: getattr(cohort, name) for name in CohortForm.base_fields})
         self.cohort = cohort
+
+    def clean_time_zone(self) -> str:
+        # A script that knows nothing of this field must not move the deadlines.
+        return str(self.cleaned_data["time_zone"] if "time_zone" in self.data else self.cohort.time_zone)
 
     def save(self) -> None:
         changed = {name: self.cleaned_data[name] for name in self.changed_data if name in CohortForm.base_fields}
@@ -74,57 +84,3 @@ class AdminCohortForm(CohortForm):
             Membership.objects.get_or_create(cohort=self.cohort)
         else:
             Membership.objects.filter(cohort=self.cohort).delete()
-
-
-def _courses() -> list[tuple[str, str]]:
-    return [(course.id, course.title.to(get_language())) for course in current_library().courses]
-
-
-class AssignmentForm(forms.Form):
-    """Assigns a course, or changes its due date. A date that is left blank keeps the one that is stored."""
-
-    course_id = forms.ChoiceField(label=_("Course"), choices=_courses)
-    due_on = forms.DateField(
-        label=_("Due date (optional)"),
-        required=False,
-        widget=forms.DateInput(
-            format="%Y-%m-%d",
-            attrs={"type": "date", "min": FIRST_DUE_DATE.isoformat(), "max": LAST_DUE_DATE.isoformat()},
-        ),
-    )
-    no_due_date = forms.BooleanField(required=False, widget=forms.HiddenInput)
-    dates_shown = forms.JSONField(required=False, widget=forms.HiddenInput)
-
-    def __init__(self, cohort: Cohort, data: Any = None) -> None:
-        super().__init__(data)
-        self.cohort = cohort
-
-    @cached_property
-    def stored_dates(self) -> dict[str, str]:
-        """What the page sends back as `dates_shown`, by course."""
-        return {item.course_id: item.due_on.isoformat() for item in self.cohort.assignments.all() if item.due_on}
-
-    def clean_due_on(self) -> date | None:
-        due_on: date | None = self.cleaned_data["due_on"]
-        if due_on and not FIRST_DUE_DATE <= due_on <= LAST_DUE_DATE:
-            message = _("Write the year with four digits, from %(first)s to %(last)s.")
-            raise forms.ValidationError(message, params={"first": FIRST_DUE_DATE.year, "last": LAST_DUE_DATE.year})
-        return due_on
-
-    def clean(self) -> None:
-        if self.errors or "dates_shown" not in self.data or not self._changes():
-            return
-        course_id, shown = self.cleaned_data["course_id"], self.cleaned_data["dates_shown"]
-        seen = shown.get(course_id) if isinstance(shown, dict) else None
-        stored = self.stored_dates.get(course_id)
-        if stored not in (None, seen, str(self.cleaned_data["due_on"])):
-            raise forms.ValidationError(
-                _("Someone changed this course’s due date after you opened the page. It is shown above.")
-            )
-
-    def save(self) -> None:
-        self.cohort.assignments.update_or_create(course_id=self.cleaned_data["course_id"], defaults=self._changes())
-
-    def _changes(self) -> dict[str, date | None]:
-        due_on = self.cleaned_data["due_on"]
-        return {"due_on": due_on} if due_on or self.cleaned_data["no_due_date"] else {}

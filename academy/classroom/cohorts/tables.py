@@ -57,7 +57,7 @@ def roster_table(request: HttpRequest, cohort: Cohort) -> Table[Enrolment]:
         replace(learner, html=name),
         *exported,
         cells.last_seen_column(attrgetter("user")),
-        Column(_("Way in"), lambda enrolment: enrolment.get_origin_display(), actions, heading=_actions_heading()),
+        Column(_("Way in"), lambda enrolment: enrolment.get_origin_display(), actions, heading=actions_heading()),
         Column(_("Student number"), attrgetter("student_number"), on_screen=False),
         Column(_("Switched off"), lambda enrolment: not enrolment.user.is_active, on_screen=False),
     ]
@@ -78,7 +78,7 @@ def invitation_table(request: HttpRequest, cohort: Cohort) -> Table[Invitation]:
     columns: list[Column[Invitation]] = [
         Column(_("Name"), attrgetter("name"), name),
         Column(_("Email"), attrgetter("email"), on_screen=False),
-        Column(_("Student number"), attrgetter("student_number"), withdraw, heading=_actions_heading()),
+        Column(_("Student number"), attrgetter("student_number"), withdraw, heading=actions_heading()),
     ]
     return Table("invitations", _("Invited"), columns, cohort.invitations.order_by(Folded("name"), "email"), _PER_PAGE)
 
@@ -88,5 +88,5 @@ def with_student_number(name: str, student_number: str) -> SafeString:
     return cells.noted(name, student_number and _("No. %(number)s") % {"number": student_number})
 
 
-def _actions_heading() -> SafeString:
+def actions_heading() -> SafeString:
     return format_html('<span class="visually-hidden">{}</span>', _("Actions"))

@@ -17,7 +17,8 @@ from academy.accounts import cohorts, links
 from academy.accounts.models import Cohort
 from academy.accounts.roles import cohorts_visible_to, current_user, is_admin, role_required
 from academy.accounts.submissions import idempotent, once
-from academy.classroom.cohorts.forms import AdminCohortForm, AssignmentForm, CohortForm, NewCohortForm
+from academy.classroom.assignments.forms import AssignCourseForm
+from academy.classroom.cohorts.forms import AdminCohortForm, CohortForm, NewCohortForm
 from academy.classroom.cohorts.tables import cohort_table, invitation_table, roster_table
 from academy.content.library import current_library
 from academy.reports.exports import page_or_export
@@ -49,7 +50,7 @@ def cohort_list(request: HttpRequest) -> HttpResponseBase:
 @require_safe
 def cohort_detail(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
     cohort = cohort_or_404(request, cohort_id)
-    return _render_cohort(request, cohort, AssignmentForm(cohort))
+    return _render_cohort(request, cohort, AssignCourseForm(cohort))
 
 
 @role_required("instructor")
@@ -57,20 +58,15 @@ def cohort_detail(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
 @idempotent("A course is assigned once, and the form names the due dates that it showed.")
 def assign(request: HttpRequest, cohort_id: int) -> HttpResponseBase:
     cohort = cohort_or_404(request, cohort_id)
-    form = AssignmentForm(cohort, request.POST)
+    form = AssignCourseForm(cohort, request.POST)
     if not form.is_valid():
         return _render_cohort(request, cohort, form)
+    if "choose" in request.POST:
+        course_id, due_on = form.cleaned_data["course_id"], form.cleaned_data["due_on"]
+        return redirect(reverse("cohort_new_assignment", args=[cohort.pk, course_id], query={"due_on": due_on or ""}))
     form.save()
     messages.success(request, _("The course is assigned. Learners see it on their home page."))
     return redirect("cohort", cohort.pk)
-
-
-@role_required("instructor")
-@require_POST
-@idempotent("It deletes one row by its key.")
-def unassign(request: HttpRequest, cohort_id: int, assignment_id: int) -> HttpResponse:
-    cohort_or_404(request, cohort_id).assignments.filter(pk=assignment_id).delete()
-    return redirect("cohort", cohort_id)
 
 
 @role_required("instructor")
@@ -140,7 +136,7 @@ def reset_password(request: HttpRequest, cohort_id: int, user_id: int) -> HttpRe
 @require_POST
 @once
 def remove(request: HttpRequest, cohort_id: int, user_id: int) -> HttpResponse:
-    cohort_or_404(request, cohort_id).enrolments.filter(user__pk=user_id).delete()
+    cohorts.leave(cohort_or_404(request, cohort_id), user_id, now=timezone.now())
     messages.success(request, _("The learner has left the cohort, and keeps their account and their progress."))
     return redirect("cohort", cohort_id)
 
@@ -157,13 +153,16 @@ def withdraw_invitation(request: HttpRequest, cohort_id: int, invitation_id: int
     return redirect("cohort", cohort_id)
 
 
-def _render_cohort(request: HttpRequest, cohort: Cohort, form: AssignmentForm) -> HttpResponseBase:
+def _render_cohort(request: HttpRequest, cohort: Cohort, form: AssignCourseForm) -> HttpResponseBase:
     library = current_library()
     context = {
         "cohort": cohort,
         "form": form,
         "join_url": origin_of(request) + reverse("join_cohort", args=[cohort.printed_code]),
-        "assignments": [(item, library.course(item.course_id)) for item in cohort.assignments.all()],
+        "assignments": [
+            (item, library.course(item.course_id), not all(map(library.listed, item.lessons)))
+            for item in cohort.assignments.all()
+        ],
         "dates_shown": json.dumps(form.stored_dates),
         "size": cohort.enrolments.count(),
         "invited": cohort.invitations.count(),

@@ -1,1 +1,1 @@
-"""Joining and leaving a cohort."""
+"""A learner's side of a cohort: joining and leaving it, and their marks."""

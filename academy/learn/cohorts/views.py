@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -10,6 +11,7 @@ from academy.accounts.client_address import client_address
 from academy.accounts.models import Enrolment
 from academy.accounts.roles import account_required, current_user, has_account
 from academy.accounts.submissions import idempotent, once
+from academy.progress.marks import line_of
 from academy.site import ratelimit
 
 
@@ -49,11 +51,19 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @account_required
+@require_safe
+def my_marks(request: HttpRequest, cohort_id: int) -> HttpResponse:
+    enrolment = get_object_or_404(current_user(request).enrolments, cohort__pk=cohort_id)
+    context = {"cohort": enrolment.cohort, "line": line_of(enrolment, now=timezone.now())}
+    return render(request, "learn/cohorts/marks.html", context)
+
+
+@account_required
 @require_POST
 @once
 def leave(request: HttpRequest, cohort_id: int) -> HttpResponse:
     enrolment = get_object_or_404(current_user(request).enrolments, cohort__pk=cohort_id)
-    enrolment.delete()
+    cohorts.leave(enrolment.cohort, enrolment.user_id, now=timezone.now())
     messages.success(request, _("You have left %(cohort)s. Your progress is kept.") % {"cohort": enrolment.cohort.name})
     return redirect("account_settings")
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
+from academy.accounts.assignments import solution_is_hidden
 from academy.accounts.models import User
 from academy.accounts.submissions import idempotent, stores_nothing
 from academy.grading.lookup import exercise_of
@@ -58,10 +59,12 @@ def solution(request: HttpRequest, lesson_id: str) -> HttpResponse:
     if user and request.method == "POST":
         with suppress(SolutionLockedError):  # The reply says what would unlock it.
             reveal_solution(user, lesson, now=timezone.now())
-    earned = user and (has_passed(user, lesson.id) or solution_revealed(user, lesson))
+    hidden = user and solution_is_hidden(user, lesson.id)
+    earned = user and not hidden and (has_passed(user, lesson.id) or solution_revealed(user, lesson))
     context = {
         "lesson": lesson,
         "solution": lesson.exercise.solution if lesson.exercise and earned else None,
+        "hidden": hidden,
         "may_reveal": user and may_see_solution(user, lesson),
         "cost": XP[Reason.UNAIDED],
         "failures_needed": FAILURES_BEFORE_SOLUTION,

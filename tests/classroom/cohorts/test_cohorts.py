@@ -15,12 +15,12 @@ def test_every_route_of_a_cohort_is_closed_to_all_but_its_instructors(client, gu
     _, cohort = instructor_with_cohort("mine")
     other, _ = instructor_with_cohort("other")
     cohort.enrolments.create(user=learner, origin="joined")
-    ids = {"cohort_id": cohort.pk, "user_id": learner.pk, "assignment_id": 1, "invitation_id": 1}
+    ids = {"cohort_id": cohort.pk, "user_id": learner.pk, "assignment_id": 1, "invitation_id": 1, "course_id": "x"}
     outsiders = [(client, 302), (browser_of(guest), 302), (browser_of(learner), 403), (browser_of(author), 403)]
     for route in urlpatterns[1:]:
         url = reverse(route.name, kwargs={name: ids[name] for name in route.pattern.converters})
         for visitor, status in [*outsiders, (browser_of(other), 404)]:
-            send = visitor.get if route.name == "cohort" else visitor.post
+            send = visitor.get if route.name in ("cohort", "cohort_marks", "cohort_behind") else visitor.post
             assert send(url).status_code == status, url
 
 
@@ -125,7 +125,8 @@ def test_a_due_date_goes_only_when_it_is_cleared(cohort, teacher):
     teacher.post(url, {"course_id": "basics", "due_on": ""})
     assert "four digits" in teacher.post(url, {"course_id": "basics", "due_on": "0027-06-01"}).text
     assert assignments.get().due_on == date(2027, 6, 1)
-    teacher.post(url, form_on(teacher, reverse("cohort", args=[cohort.pk]), url) | {"no_due_date": "on"})
+    fields = form_on(teacher, reverse("cohort", args=[cohort.pk]), url)
+    teacher.post(url, fields | {"course_id": "basics", "no_due_date": "on"})
     assert assignments.get().due_on is None
 
 

@@ -1,0 +1,1 @@
+"""Setting a cohort work: its lessons, its deadline and its rules."""
