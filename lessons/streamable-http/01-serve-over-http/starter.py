@@ -1,0 +1,18 @@
+import greenhouse
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from starlette.responses import JSONResponse
+
+mcp = MCPServer("greenhouse")
+
+
+@mcp.tool()
+def moisture(bed: str) -> int:
+    """Read how moist a bed's soil is, in percent."""
+    if bed not in greenhouse.beds:
+        raise ToolError(f"There is no bed called {bed}.")
+    return greenhouse.beds[bed]
+
+
+if __name__ == "__main__":
+    mcp.run()

@@ -1,0 +1,34 @@
+# fails: accents
+# en: `b64encode` returns bytes, which an f-string writes as `b'...'`. Call `.decode()` on them.
+# es: `b64encode` devuelve bytes, que un f-string escribe como `b'...'`. Llama a `.decode()` sobre ellos.
+import base64
+
+import httpx2
+import messages
+
+URL = "https://greenhouse.test/mcp"
+
+
+def header_value(name: str) -> str:
+    if name.isascii():
+        return name
+    return f"=?base64?{base64.b64encode(name.encode())}?="
+
+
+def headers_for(method: str, params: dict) -> dict[str, str]:
+    headers = {
+        "Accept": "application/json, text/event-stream",
+        "MCP-Protocol-Version": "2026-07-28",
+        "Mcp-Method": method,
+    }
+    if method in ("tools/call", "prompts/get"):
+        headers["Mcp-Name"] = header_value(params["name"])
+    elif method == "resources/read":
+        headers["Mcp-Name"] = header_value(params["uri"])
+    return headers
+
+
+async def send(method: str, params: dict) -> dict:
+    async with httpx2.AsyncClient() as web:
+        response = await web.post(URL, json=messages.request(method, params), headers=headers_for(method, params))
+    return response.json()

@@ -1,0 +1,25 @@
+# fails: streams
+# en: This reports a bed as done before it has been soaked. Report after `soak`.
+# es: Esto da una parcela por terminada antes de regarla. Informa después de `soak`.
+import greenhouse
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+
+mcp = MCPServer("greenhouse")
+
+
+@mcp.tool()
+async def water(beds: list[str], ctx: Context) -> int:
+    """Water these beds in turn, and return how many were watered."""
+    greenhouse.open_valve()
+    try:
+        for done, bed in enumerate(beds, start=1):
+            await ctx.report_progress(done, len(beds))
+            await greenhouse.soak(bed)
+    finally:
+        greenhouse.close_valve()
+    return len(beds)
+
+
+if __name__ == "__main__":
+    mcp.run(transport="streamable-http")
