@@ -14,7 +14,7 @@ from functools import cached_property
 from academy.sandbox.limits import Usage
 from academy.sandbox.senders import Sender
 
-# Right answers stay far below both.
+# Most right answers stay far below both.
 _LONG_PLAN_SECONDS = 0.4
 _LONG_JOB_SECONDS = 2
 _HALF_LIFE_SECONDS = 30
@@ -136,7 +136,8 @@ class FairQueue:
             self._newcomers.charge((entry.address, entry.outline), seconds, now)
 
     def note_finished(self, entry: Entry, now: float) -> None:
-        if not entry.is_long:
+        # One slow plan, such as a first import on a busy machine, must not make the same code wait behind loops.
+        if entry.job_seconds <= _LONG_JOB_SECONDS:
             self._regulars.charge(entry.learner, 0, now)
             if entry.is_newcomer:
                 self._newcomers.forgive((entry.address, entry.outline))

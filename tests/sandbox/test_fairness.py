@@ -113,6 +113,13 @@ def test_code_that_was_slow_once_is_cleared_by_a_quick_run(queue):
     assert started(queue) == ["third", "fourth"]
 
 
+def test_a_right_answer_with_one_slow_plan_keeps_no_classmate_behind_a_loop(queue):
+    start(queue, "looper", LOOP, seconds=3)
+    run(queue, "first", seconds=0.5)
+    send(queue, "second")
+    assert started(queue) == ["second"]
+
+
 def test_loops_that_all_differ_stay_behind_regulars_and_newcomers_from_elsewhere(queue):
     run(queue, "regular", seconds=0.2)
     run(queue, "cookie", LOOP, seconds=4)
