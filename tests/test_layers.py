@@ -9,7 +9,7 @@ import pytest
 import academy
 
 ROOT = Path(academy.__file__).parent
-DOMAIN = ("site", "content", "sandbox", "grading", "authoring", "accounts", "progress", "tutor")
+DOMAIN = ("site", "content", "sandbox", "grading", "checkup", "authoring", "accounts", "progress", "tutor")
 PAGES = ("learn", "studio", "reports", "classroom", "mcp_server")
 
 MAY_IMPORT = {

@@ -64,7 +64,7 @@ class Trial:
             code=code,
             message=message,
             hidden=self.case.hidden,
-            wire=tuple(map(_clipped_exchange, self.case.wire[:_MOST_EXCHANGES])),
+            wire=tuple(map(clipped_exchange, self.case.wire[:_MOST_EXCHANGES])),
             output=clipped(self.case.output),
             log=clipped(self.case.log),
             fault=(stopped or self._cause(unmet, transcript)) if code else authorization_fault(transcript),
@@ -92,7 +92,7 @@ class Trial:
         return None
 
 
-def _clipped_exchange(exchange: Exchange) -> Exchange:
+def clipped_exchange(exchange: Exchange) -> Exchange:
     sent, received = clipped(exchange.sent), exchange.received and clipped(exchange.received)
     return replace(exchange, sent=sent, received=received, model_sees=clipped(exchange.model_sees))
 

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from academy.content.library import current_library
 from academy.mcp_server.caller import Language, in_django, open_lesson
-from academy.mcp_server.reading import as_markdown, read_lesson, readable_courses
+from academy.mcp_server.reading import as_markdown, read_lesson, readable_courses, require_open_site
 
 LESSON_URI = "academy://{language}/lessons/{lesson_id}"
 GLOSSARY_URI = "academy://{language}/glossary"
@@ -67,9 +67,7 @@ async def coach(
 
 @in_django
 def _glossary(*, language: str) -> str:
-    # A site that requires sign-in shows a stranger nothing.
-    if not readable_courses():
-        raise ToolError(_("This site shows nothing without a token."))
+    require_open_site()
     terms = current_library().glossary(get_language())
     return "\n\n".join([f"# {_('Glossary')}", *(f"## {term.name}\n\n{as_markdown(term.html)}" for term in terms)])
 

@@ -106,6 +106,12 @@ def readable_courses() -> list[Course]:
     return [course for course in current_library().courses if access_to(current_request().user, course).read]
 
 
+def require_open_site() -> None:
+    """A site that requires sign-in offers a stranger nothing."""
+    if not readable_courses():
+        raise ToolError(_("This site shows nothing without a token."))
+
+
 def as_markdown(html: str) -> str:
     return markdownify(html, heading_style="ATX", bullets="-", escape_underscores=False).strip()
 

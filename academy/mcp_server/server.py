@@ -5,7 +5,7 @@ from importlib.metadata import version
 from mcp.server import MCPServer
 from mcp.types import Resource, ToolAnnotations
 
-from academy.mcp_server import documents, practice, reading
+from academy.mcp_server import checkups, documents, practice, reading
 
 _INSTRUCTIONS = (
     "MCP Academy teaches the Model Context Protocol with the official Python SDK. Find a lesson with search_lessons or "
@@ -43,6 +43,7 @@ server.add_tool(practice.get_exercise, title="Get an exercise", annotations=_REA
 server.add_tool(practice.check_exercise, title="Check an exercise", annotations=_writes(idempotent=True))
 server.add_tool(practice.take_hint, title="Take a hint", annotations=_writes(idempotent=False))
 server.add_tool(practice.my_progress, title="My progress", annotations=_READS)
+server.add_tool(checkups.check_up, title="Check up a server", annotations=_READS)
 
 server.resource(documents.LESSON_URI, title="A lesson", mime_type=documents.MARKDOWN)(documents.lesson)
 server.resource(documents.GLOSSARY_URI, title="The glossary", mime_type=documents.MARKDOWN)(documents.glossary)

@@ -30,7 +30,7 @@ _NAMES = {
         workbench_check workbench_run workbench_job workbench_attempts workbench_solution workbench_download
         workbench_outcome place_in_queue draft draft_history
         take_hint tutor tutor_ask tutor_review tutor_stop tutor_clear
-        playground playground_job playground_turn playground_download
+        playground playground_job playground_turn playground_download playground_checkup
         me my_attempts review join join_cohort
         account_login account_logout account_signup account_inactive account_link account_start_fresh
         account_reset_password account_reset_password_done account_reset_password_from_key

@@ -13,7 +13,7 @@ def test_every_tool_is_described_as_the_lessons_teach():
     tools = Caller().request("tools/list")["result"]["tools"]
     assert [tool["name"] for tool in tools] == [
         *("list_lessons", "search_lessons", "read_lesson", "get_exercise"),
-        *("check_exercise", "take_hint", "my_progress"),
+        *("check_exercise", "take_hint", "my_progress", "check_up"),
     ]
     for tool in tools:
         assert {"title", "description", "outputSchema"} <= tool.keys()

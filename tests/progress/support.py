@@ -93,7 +93,8 @@ def pick(question, *, right):
     return [next(option.id for option in question.options if option.correct is right)]
 
 
-def lock_course(lessons_dir, course_id, *, public_text=False):
+def lock_course(lessons_dir, course_id, *, public_text=False, audience="members"):
     for path in (lessons_dir / course_id).glob("*.md"):
-        path.write_text(path.read_text().replace("---\n", f"---\naudience: members\npublic_text: {public_text}\n", 1))
+        settings = f"---\naudience: {audience}\npublic_text: {public_text}\n"
+        path.write_text(path.read_text().replace("---\n", settings, 1))
     current_library().refresh()

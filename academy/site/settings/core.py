@@ -15,6 +15,7 @@ INSTALLED_APPS = [
     "academy.site",
     "academy.sandbox",
     "academy.grading",
+    "academy.checkup",
     "academy.authoring",
     "academy.accounts",
     "academy.progress",
