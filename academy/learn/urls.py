@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("academy.learn.playground.urls")),
     path("", include("academy.learn.profile.urls")),
     path("", include("academy.learn.cohorts.urls")),
+    path("", include("academy.learn.certificates.urls")),
     path("", include("academy.learn.account.urls")),
     path("", include("academy.learn.offline.urls")),
 ]

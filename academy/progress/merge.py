@@ -9,11 +9,13 @@ from academy.accounts.models import User
 from academy.content.library import current_library
 from academy.progress.answers import complete_by_questions
 from academy.progress.attempts import renumber_attempts
+from academy.progress.certificates import award_certificates
 from academy.progress.drafts import keep_rival
 from academy.progress.models import (
     ActivityDay,
     Answer,
     Attempt,
+    Certificate,
     Completion,
     Draft,
     HintUse,
@@ -44,6 +46,7 @@ def merge_progress(guest: User, account: User) -> None:
         _merge_cards(guest, account)
         _merge_drafts(guest, account)
         _merge_lives(guest, account)
+        _merge_certificates(guest, account)
         ProblemReport.objects.filter(user=guest).update(user=account)
 
 
@@ -119,6 +122,14 @@ def _merge_drafts(guest: User, account: User) -> None:
         newer.version = max(older.version, newer.version) + 1
         newer.save(update_fields=["version"])
         older.delete()
+
+
+def _merge_certificates(guest: User, account: User) -> None:
+    """The earlier stands, unless the account's has been shown to others. Two halves of a course earn a new one."""
+    for theirs, ours in _clashes(Certificate, guest, account, "course_id"):
+        (theirs if ours.code or ours.earned_at <= theirs.earned_at else ours).delete()
+    library = current_library()
+    award_certificates(account, library, library.courses)
 
 
 def _merge_lives(guest: User, account: User) -> None:

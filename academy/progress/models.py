@@ -1,5 +1,7 @@
 """People's work, keyed by permanent lesson, question and option ids so that it outlives any rename or move."""
 
+from datetime import date
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -184,6 +186,43 @@ class Completion(models.Model):
 
     def __str__(self) -> str:
         return f"Completion of {self.lesson_id}"
+
+
+class Certificate(models.Model):
+    """A course or the path as it was when the learner finished it. No later change to the course alters this."""
+
+    PATH = ""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="certificates", db_index=False)
+    course_id = models.CharField(max_length=ID_LENGTH, blank=True, help_text="Blank for the whole path.")
+    title = models.JSONField(default=dict, help_text="By language.")
+    is_private = models.BooleanField(default=False, help_text="Its public page does not name the lessons.")
+    parts = models.JSONField(help_text="Each lesson, or each course of the path, with its title and its totals.")
+    earned_at = models.DateTimeField()
+    # These two are set when it is first published, and outlast a withdrawal.
+    code = models.CharField(max_length=16, unique=True, null=True, blank=True)
+    name = models.CharField(max_length=150, blank=True)
+    published_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "course_id"], name="one_certificate")]
+
+    def __str__(self) -> str:
+        return f"Certificate of {self.course_id or 'the path'}"
+
+    @property
+    def is_path(self) -> bool:
+        return self.course_id == self.PATH
+
+    @property
+    def earned_on(self) -> date:
+        """By the learner's calendar, so that every reader sees the same date."""
+        return self.earned_at.astimezone(self.user.zone).date()
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """Lessons completed, exercises passed, and solutions seen before the pass."""
+        return {name: sum(part[name] for part in self.parts) for name in ("lessons", "exercises", "solutions")}
 
 
 class XpAward(models.Model):

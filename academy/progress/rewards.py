@@ -6,6 +6,8 @@ from datetime import date, datetime
 from django.db.models import Sum
 
 from academy.accounts.models import User
+from academy.content.library import current_library
+from academy.progress.certificates import award_certificates
 from academy.progress.models import ActivityDay, Attempt, Completion, SolutionReveal, XpAward
 from academy.progress.storage import locked
 from academy.progress.streaks import ActiveDay, local_time, work_date
@@ -66,6 +68,9 @@ def complete(user: User, lesson_id: str, now: datetime) -> bool:
     completion = Completion.objects.filter(user=user, lesson_id=lesson_id).first()
     if completion is None:
         Completion.objects.create(user=user, lesson_id=lesson_id, created_at=now)
+        library = current_library()
+        courses = (course for course in library.courses if any(each.id == lesson_id for each in course.lessons))
+        award_certificates(user, library, courses)
     elif now < completion.created_at:
         completion.created_at = now
         completion.save(update_fields=["created_at"])

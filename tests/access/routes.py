@@ -31,7 +31,7 @@ _NAMES = {
         workbench_outcome place_in_queue draft draft_history
         take_hint tutor tutor_ask tutor_review tutor_stop tutor_clear
         playground playground_job playground_turn playground_download playground_checkup
-        me my_attempts review join join_cohort
+        me my_attempts my_certificates certificate review join join_cohort
         account_login account_logout account_signup account_inactive account_link account_start_fresh
         account_reset_password account_reset_password_done account_reset_password_from_key
         account_reset_password_from_key_done account_confirm_email account_email_verification_sent
@@ -62,7 +62,7 @@ _NAMES = {
         report_regrade report_regrade_grade report_regrade_apply report_resolve_problem
         people people_grant person person_revoke person_membership person_link
     """,
-    "its owner": "my_attempt workbench_attempt draft_replaced draft_rival",
+    "its owner": "my_attempt my_certificate workbench_attempt draft_replaced draft_rival",
     "the cohort's learners": "leave_cohort my_marks",
 }
 KNOWN = {name: policy for policy, names in _NAMES.items() for name in names.split()}

@@ -6,6 +6,7 @@ from tests.access.routes import CAST, IN, KNOWN, NOT_FOUND, POLICIES, SIGN_IN, a
 # Open to all, but they answer something else to these addresses, which name nothing or skip a step.
 OTHER_REPLIES = {
     "runtime_file": {NOT_FOUND},
+    "certificate": {NOT_FOUND},
     "tutor_review": {NOT_FOUND},
     "studio_version": {NOT_FOUND},
     "socialaccount_signup": {SIGN_IN},

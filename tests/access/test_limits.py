@@ -17,7 +17,7 @@ TOTALS = {
     "Checks": "workbench_check",
     "Drafts": "draft",
     "Answers": "lesson_answer review_answer",
-    "Progress": "take_hint workbench_solution mark_read",
+    "Progress": "take_hint workbench_solution mark_read my_certificate",
     "Problem reports": "report_problem",
     "Tutor": "tutor_ask tutor_review",
     "Sign-up": "account_signup account_email",

@@ -19,6 +19,9 @@ def export_everything(user: User, *, now: datetime) -> Iterator[str]:
         "exported_at": now,
         "account": export_account(user),
         "progress": export_progress(user, collect=iter),
+        "certificates": list(
+            user.certificates.values("course_id", "title", "parts", "earned_at", "name", "code", "published_at")
+        ),
         "conversations": export_conversations(user, collect=iter),
     }
     return _json_pieces(everything)
