@@ -1,0 +1,19 @@
+# fails: count
+# en: What a tool prints never reaches the model. Use `return`.
+# es: Lo que una herramienta imprime nunca llega al modelo. Usa `return`.
+import city
+from mcp.server import MCPServer
+
+mcp = MCPServer("city-bikes")
+
+
+@mcp.tool()
+def list_stations() -> list[str]:
+    """List the names of all the stations."""
+    return list(city.bikes)
+
+
+@mcp.tool()
+def bikes_at(station: str) -> int:
+    """Count the free bikes at one station."""
+    print(city.bikes[station])

@@ -1,0 +1,26 @@
+# fails: one-tool
+# en: With two decorators, the function is offered twice. Replace `@mcp.tool()` instead of adding to it.
+# es: Con dos decoradores, la función se ofrece dos veces. Sustituye `@mcp.tool()` en vez de añadirle otro.
+import city
+from mcp.server import MCPServer
+
+mcp = MCPServer("city-bikes")
+
+
+@mcp.tool()
+def bikes_at(station: str) -> int:
+    """Count the free bikes at one station."""
+    return city.bikes[station]
+
+
+@mcp.resource("bikes://prices")
+def price_list() -> str:
+    """What a ride costs."""
+    return city.prices
+
+
+@mcp.prompt()
+@mcp.tool()
+def plan_ride(start: str) -> str:
+    """Plan a ride from one station."""
+    return f"Check that there is a bike at {start}, then help me plan a ride from there."
