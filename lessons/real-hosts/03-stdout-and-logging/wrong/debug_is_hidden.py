@@ -1,0 +1,25 @@
+# fails: call
+# en: `debug` messages are hidden unless you lower the server's `log_level`. Use `info`.
+# es: Los mensajes `debug` quedan ocultos, salvo que bajes el `log_level` del servidor. Usa `info`.
+import logging
+
+import pantry
+from mcp.server import MCPServer
+
+mcp = MCPServer("pantry")
+logger = logging.getLogger(__name__)
+
+logger.info("The pantry has %s kinds of food", len(pantry.shelf))
+
+
+@mcp.tool()
+def add_item(item: str, amount: int) -> int:
+    """Add food that the user bought to the pantry, such as 6 eggs. Returns the item's new total."""
+    name = item.lower()
+    logger.debug("Adding %s", name)
+    pantry.shelf[name] = pantry.shelf.get(name, 0) + amount
+    return pantry.shelf[name]
+
+
+if __name__ == "__main__":
+    mcp.run()

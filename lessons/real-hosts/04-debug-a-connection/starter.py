@@ -1,0 +1,33 @@
+import os
+
+import pandas
+import pantry
+from mcp.server import MCPServer
+
+OWNER = input("Whose pantry is this? ")
+
+mcp = MCPServer("pantry")
+
+
+@mcp.tool()
+def pantry_owner() -> str:
+    """Say whose pantry this is."""
+    return OWNER
+
+
+@mcp.tool()
+def list_items() -> dict[str, int]:
+    """List the food in the user's pantry, with the amount of each."""
+    return pantry.shelf
+
+
+if __name__ == "__main__":
+    mcp.run()
+
+
+@mcp.tool()
+def add_item(item: str, amount: int) -> int:
+    """Add food that the user bought to the pantry, such as 6 eggs. Returns the item's new total."""
+    name = item.lower()
+    pantry.shelf[name] = pantry.shelf.get(name, 0) + amount
+    return pantry.shelf[name]
