@@ -1,0 +1,32 @@
+# fails: unknown-ticket
+# en: `ToolError` is for tools. In a prompt it is hidden like any other exception. Raise `MCPError` with
+#     `INVALID_PARAMS`.
+# es: `ToolError` es para las herramientas. En un prompt se oculta como cualquier otra excepción. Lanza `MCPError` con
+#     `INVALID_PARAMS`.
+from typing import Annotated
+
+import desk
+from mcp import MCPError
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import INVALID_PARAMS
+from pydantic import Field
+
+TONES = ("friendly", "formal")
+
+mcp = MCPServer("help-desk")
+
+
+@mcp.prompt(title="Draft a reply")
+def draft_reply(
+    ticket_id: Annotated[str, Field(description="The ticket, such as T-101")],
+    tone: Annotated[str, Field(description="friendly (the default) or formal")] = "",
+) -> str:
+    """Draft a reply to one ticket."""
+    tone = tone or "friendly"
+    if ticket_id not in desk.tickets:
+        raise ToolError(f"There is no ticket {ticket_id}.")
+    if tone not in TONES:
+        raise MCPError(code=INVALID_PARAMS, message="The tone must be friendly or formal.")
+    text = desk.tickets[ticket_id]["text"]
+    return f"Draft a {tone} reply to this customer. Do not send it.\n\n{text}"
