@@ -1,0 +1,34 @@
+# fails: words
+# en: "The order's id" only repeats the parameter's name. An example shows the model what an id looks like.
+# es: «El id del pedido» solo repite el nombre del parámetro. Un ejemplo le muestra al modelo qué forma tiene un id.
+from typing import Annotated, Any, Literal
+
+import shop
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import Field
+
+mcp = MCPServer("bookshop")
+
+
+@mcp.tool()
+def get_order(order_id: Annotated[str, Field(description="The order's id")]) -> dict[str, Any]:
+    """Get the details of one order. If you have only the customer's name, use search_orders first."""
+    if order_id not in shop.orders:
+        raise ToolError(f"There is no order {order_id}.")
+    return shop.orders[order_id]
+
+
+@mcp.tool()
+def search_orders(
+    customer: Annotated[str, Field(description="The customer's full name, such as Ana Ruiz")],
+    status: Annotated[
+        Literal["any", "paid", "shipped", "cancelled"], Field(description="paid means not sent yet")
+    ] = "any",
+) -> list[str]:
+    """Find the ids of one customer's orders. For the details of an order, pass its id to get_order."""
+    return [
+        order_id
+        for order_id, order in shop.orders.items()
+        if order["customer"] == customer and status in ("any", order["status"])
+    ]

@@ -1,0 +1,34 @@
+# fails: words
+# en: A model that has only a name needs to be told where to go. Name `search_orders` in this description.
+# es: A un modelo que solo tiene un nombre hay que decirle adónde ir. Nombra `search_orders` en esta descripción.
+from typing import Annotated, Any, Literal
+
+import shop
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import Field
+
+mcp = MCPServer("bookshop")
+
+
+@mcp.tool()
+def get_order(order_id: Annotated[str, Field(description="The order's id, such as A-1001")]) -> dict[str, Any]:
+    """Get the details of one order."""
+    if order_id not in shop.orders:
+        raise ToolError(f"There is no order {order_id}.")
+    return shop.orders[order_id]
+
+
+@mcp.tool()
+def search_orders(
+    customer: Annotated[str, Field(description="The customer's full name, such as Ana Ruiz")],
+    status: Annotated[
+        Literal["any", "paid", "shipped", "cancelled"], Field(description="paid means not sent yet")
+    ] = "any",
+) -> list[str]:
+    """Find the ids of one customer's orders. For the details of an order, pass its id to get_order."""
+    return [
+        order_id
+        for order_id, order in shop.orders.items()
+        if order["customer"] == customer and status in ("any", order["status"])
+    ]
