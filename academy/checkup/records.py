@@ -24,10 +24,10 @@ RULES: Mapping[str, Rule] = {
     "failure-as-success": Rule(_("A failure is sent as a success"), "tool-errors"),
     "masked-crash": Rule(_("A crash tells the model nothing"), "tool-errors"),
     "leaked-traceback": Rule(_("A traceback reaches the model"), "keep-secrets"),
-    "no-description": Rule(_("A tool has no description"), "add-a-tool"),
-    "no-argument-description": Rule(_("An argument has no description"), "nested-models"),
+    "no-description": Rule(_("A tool has no description"), "names-and-descriptions"),
+    "no-argument-description": Rule(_("An argument has no description"), "names-and-descriptions"),
     "breaks-schema": Rule(_("A result breaks its own schema"), "structured-output"),
-    "huge-result": Rule(_("A result is huge"), "content-blocks"),
+    "huge-result": Rule(_("A result is huge"), "small-results"),
     "no-answer": Rule(_("A call is never answered"), "fail-safely"),
 }
 
