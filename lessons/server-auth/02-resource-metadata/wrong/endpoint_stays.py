@@ -1,0 +1,32 @@
+# fails: endpoint
+# en: `resource_server_url` describes the endpoint but does not move it. Set `streamable_http_path` too.
+# es: `resource_server_url` describe el endpoint, pero no lo mueve. Fija también `streamable_http_path`.
+import os
+from urllib.parse import urlsplit
+
+import notebook
+from login import issuer
+from mcp.server import MCPServer
+from mcp.server.auth.middleware.auth_context import get_access_token
+from mcp.server.auth.settings import AuthSettings
+
+URL = os.environ["PUBLIC_URL"]
+ISSUER = os.environ["ISSUER_URL"]
+
+auth = AuthSettings(
+    issuer_url=ISSUER,
+    resource_server_url=URL,
+    scopes_supported=["notes:read"],
+    validate_token_resource=True,
+)
+mcp = MCPServer("notes", token_verifier=issuer, auth=auth)
+
+
+@mcp.tool()
+def list_notes() -> list[str]:
+    """List the user's notes."""
+    return notebook.read(get_access_token().subject)
+
+
+if __name__ == "__main__":
+    mcp.run(transport="streamable-http")

@@ -1,0 +1,32 @@
+# fails: document
+# en: Some issuers end in a slash, and clients compare them as text. Use the value as it is.
+# es: Algunos emisores terminan en una barra, y los clientes los comparan como texto. Usa el valor tal cual.
+import os
+from urllib.parse import urlsplit
+
+import notebook
+from login import issuer
+from mcp.server import MCPServer
+from mcp.server.auth.middleware.auth_context import get_access_token
+from mcp.server.auth.settings import AuthSettings
+
+URL = os.environ["PUBLIC_URL"]
+ISSUER = os.environ["ISSUER_URL"].rstrip("/")
+
+auth = AuthSettings(
+    issuer_url=ISSUER,
+    resource_server_url=URL,
+    scopes_supported=["notes:read"],
+    validate_token_resource=True,
+)
+mcp = MCPServer("notes", token_verifier=issuer, auth=auth)
+
+
+@mcp.tool()
+def list_notes() -> list[str]:
+    """List the user's notes."""
+    return notebook.read(get_access_token().subject)
+
+
+if __name__ == "__main__":
+    mcp.run(transport="streamable-http", streamable_http_path=urlsplit(URL).path)
