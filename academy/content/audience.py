@@ -32,7 +32,8 @@ _OPEN_VALUES = word_set("open public all everyone abierto abierta publico public
 _NO = word_set("false no off 0")
 _YES = word_set("true yes si on 1")
 # `audience` where the parser does not look for a key: indented under another, or after the closing `---`.
-_STRAY = re.compile(r"\baudience\s*[:=]\s*[\"']?(members|signed-in)\b", re.IGNORECASE)
+_STRAY = re.compile(r"\baudience\s*[:=]\s*[\"']?(members|signed-in|assigned)\b", re.IGNORECASE)
+_ASSIGNED = word_set("assigned assign asignado asignada")
 
 
 def misplaced_limits(front_matter: FrontMatter, known: Collection[str]) -> dict[int, Problem]:
@@ -50,19 +51,33 @@ def misplaced_limits(front_matter: FrontMatter, known: Collection[str]) -> dict[
 
 def may_limit_audience(path: Path) -> bool:
     """For a course's file with an error in it, which may be too broken to parse or even to decode."""
-    try:
-        with path.open("rb") as file:
-            start = file.read(8192).replace(b"\0", b"").decode(errors="replace").lower()
-    except OSError:
+    start = _start_of(path)
+    if start is None or ("audience" in start and "audience: open" not in start):
         return True
-    if "audience" in start and "audience: open" not in start:
-        return True
-    lines = re.findall(r"^\W*(\w[\w -]*?)\s*[:=](.*)", start, re.MULTILINE)
-    return any(_limits(key, value, of_course=True) for key, value in lines if key not in ("id", "title", "promise"))
+    return any(_limits(key, value, of_course=True) for key, value in _settings_in(start))
+
+
+def may_be_assigned(path: Path) -> bool:
+    """For such a file: whether it seems to say `audience: assigned`, so that even the title is to be kept private."""
+    values = (value.partition("#")[0].strip(" \r\"'[]") for _key, value in _settings_in(_start_of(path) or ""))
+    return any(difflib.get_close_matches(value, _ASSIGNED, cutoff=0.8) for value in values)
 
 
 def locked(course: Course) -> Course:
-    return replace(course, audience="members", public_text=False)
+    return course if course.audience == "assigned" else replace(course, audience="members", public_text=False)
+
+
+def _start_of(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return file.read(8192).replace(b"\0", b"").decode(errors="replace").lower()
+    except OSError:
+        return None
+
+
+def _settings_in(text: str) -> list[tuple[str, str]]:
+    lines = re.findall(r"^\W*(\w[\w -]*?)\s*[:=](.*)", text, re.MULTILINE)
+    return [(key, value) for key, value in lines if key not in ("id", "title", "promise")]
 
 
 def _limiting_lines(front_matter: FrontMatter, known: Collection[str]) -> Iterator[tuple[int, str]]:

@@ -1,13 +1,13 @@
 """A course's own files, which describe it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast, get_args
 
 from django.utils.translation import gettext_lazy as _
 
-from academy.content.audience import locked, may_limit_audience, misplaced_limits
+from academy.content.audience import locked, may_be_assigned, may_limit_audience, misplaced_limits
 from academy.content.files import composed, read_text
 from academy.content.folders import page_files, slug_of
 from academy.content.front_matter import FrontMatter, read_front_matter
@@ -69,6 +69,11 @@ def read_course_folder(directory: Path, locate: Locate, earlier: CourseFolder | 
         # A slip of the keyboard must not publish a private course.
         if must_lock or (course.audience == "open" and any(map(may_limit_audience, files.values()))):
             course = locked(course)
+        if any(map(may_be_assigned, files.values())):
+            course = replace(course, audience="assigned")
+    elif earlier and not files:
+        # `git checkout` removes a file before it writes the new one.
+        course = replace(course, audience=earlier.course.audience)
     return CourseFolder(course, tuple(problems), found, links)
 
 

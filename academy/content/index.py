@@ -1,12 +1,13 @@
 """The courses and lessons of a library at one moment, in order and indexed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from academy.content.audience import locked
 from academy.content.courses import CourseFolder
-from academy.content.folders import LessonFolder, digest_of
+from academy.content.folders import LessonFolder, digest_of, slug_of
 from academy.content.languages import worded
 from academy.content.records import Course, Lesson, Problem
 
@@ -24,12 +25,35 @@ class Index:
     # Folders left out, because another has their id.
     clashes: tuple[Problem, ...] = ()
     version: str = ""
+    # The ids and slugs of the hidden courses and their lessons, which stay taken.
+    hidden_names: frozenset[str] = frozenset()
+
+    @cached_property
+    def assigned_ids(self) -> frozenset[str]:
+        return frozenset(course.id for course in self.courses if course.audience == "assigned")
+
+    def without(self, course_ids: frozenset[str]) -> "Index":
+        """The index as it would be if those courses did not exist."""
+        if not course_ids:
+            return self
+        if course_ids not in self._parts:
+            kept = [course for course in self.courses if course.id not in course_ids]
+            self._parts[course_ids] = _index_of(kept, version=digest_of([self.version, sorted(course_ids)]))
+        return self._parts[course_ids]
+
+    @cached_property
+    def _parts(self) -> dict[frozenset[str], "Index"]:
+        return {}
 
     def lesson(self, lesson_id: str) -> Lesson | None:
         return self.lessons[self.places[lesson_id]] if lesson_id in self.places else None
 
 
-def build_index(found: Iterable[tuple[CourseFolder, Iterable[LessonFolder]]], earlier: Index) -> Index:
+def build_index(
+    found: Iterable[tuple[CourseFolder, Iterable[LessonFolder]]],
+    earlier: Index,
+    is_hidden: Callable[[Course], bool] = lambda course: False,
+) -> Index:
     """Of two folders with one id, the one that had it earlier keeps it: copying a lesson leaves the original up."""
     clashes: list[Problem] = []
     contents = {
@@ -52,11 +76,19 @@ def build_index(found: Iterable[tuple[CourseFolder, Iterable[LessonFolder]]], ea
         clashes,
     )
     courses = []
+    hidden_names: set[str] = set()
     for folder, folders in sorted(contents.values(), key=lambda content: content[0].course.order):
         kept = (each for each in folders if each.directory in lesson_owners)
-        if own := tuple(each.lesson(folder.course.id, position) for position, each in enumerate(kept, 1)):
+        if is_hidden(folder.course):
+            hidden_names.update((folder.course.id, slug_of(folder.course.directory)), *(each.names for each in kept))
+        elif own := tuple(each.lesson(folder.course.id, position) for position, each in enumerate(kept, 1)):
             course = locked(folder.course) if any(each.locks_course for each in folders) else folder.course
             courses.append(replace(course, lessons=own))
+    version = digest_of([[repr(folder.course), [each.digest for each in own]] for folder, own in contents.values()])
+    return replace(_index_of(courses, version=version), clashes=tuple(clashes), hidden_names=frozenset(hidden_names))
+
+
+def _index_of(courses: Sequence[Course], *, version: str) -> Index:
     lessons = tuple(lesson for course in courses for lesson in course.lessons)
     ids_by_slug: dict[str, list[str]] = {}
     for lesson in lessons:
@@ -69,8 +101,7 @@ def build_index(found: Iterable[tuple[CourseFolder, Iterable[LessonFolder]]], ea
         ids_by_folder={course.directory: course.lessons[0].id for course in courses}
         | {lesson.directory: lesson.id for lesson in lessons},
         ids_by_slug=ids_by_slug,
-        clashes=tuple(clashes),
-        version=digest_of([[repr(folder.course), [each.digest for each in own]] for folder, own in contents.values()]),
+        version=version,
     )
 
 

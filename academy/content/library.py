@@ -7,10 +7,11 @@ that an author who saves and reloads never sees the old page.
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 
@@ -34,28 +35,33 @@ _Signature = tuple[object, ...]
 _opening = threading.Lock()
 
 
-def load_library(root: Path | str) -> "Library":
-    """The one library of that folder, brought up to date."""
+def load_library(root: Path | str, extra_roots: Sequence[Path] = (), hidden: Collection[str] = ()) -> "Library":
+    """The one library of those folders, brought up to date."""
     with _opening:
-        library = _library_at(root)
+        library = _library_at(root, tuple(extra_roots), frozenset(hidden))
     library.refresh_if_due()
     return library
 
 
 def current_library() -> "Library":
-    return load_library(settings.LESSONS_DIR)
+    """With every private course. A page for learners uses `accounts.access.library_for`."""
+    return load_library(settings.LESSONS_DIR, settings.EXTRA_LESSONS, settings.HIDDEN_COURSES)
 
 
 @lru_cache(maxsize=16)
-def _library_at(root: Path | str) -> "Library":
-    return Library(Path(root))
+def _library_at(root: Path | str, extra_roots: tuple[Path, ...], hidden: frozenset[str]) -> "Library":
+    return Library(Path(root), extra_roots, hidden)
 
 
 class Library:
     """Safe to share between threads. The records that it hands out never change."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, extra_roots: Sequence[Path] = (), hidden: Collection[str] = ()) -> None:
+        """`hidden` are ids of courses to leave out. Among them, `all` stands for every course in `root`."""
         self.root = root.resolve()
+        # Their courses are served as if they stood side by side in one folder.
+        self.roots = tuple(dict.fromkeys([self.root, *(each.resolve() for each in extra_roots)]))
+        self._hidden = hidden
         self._lock = threading.RLock()
         self._index = Index()
         self._signatures: dict[Path, _Signature] = {}
@@ -91,6 +97,22 @@ class Library:
     @property
     def clashes(self) -> tuple[Problem, ...]:
         return self._index.clashes
+
+    @property
+    def root_for_new_courses(self) -> Path:
+        return self.roots[1] if len(self.roots) > 1 else self.root
+
+    @property
+    def has_assigned_courses(self) -> bool:
+        return bool(self._index.assigned_ids)
+
+    def opened_to(self, assigned_ids: Collection[str]) -> "Library":
+        """The library in which, of the courses with `audience: assigned`, only these exist."""
+        return _Part(self, assigned_ids)
+
+    def hides(self, name: str) -> bool:
+        """Whether that is the id or the slug of a hidden course, or of one of its lessons."""
+        return name in self._index.hidden_names
 
     def course(self, course_id: str) -> Course | None:
         course = self._index.courses_by_id.get(course_id)
@@ -133,16 +155,18 @@ class Library:
         index = self._index
         if lesson_id := index.ids_by_folder.get(folder):
             return lesson_id
-        if folder.parent.parent != self.root or folder.suffix:
+        if folder.parent in self.roots:
+            beside = (index.ids_by_folder.get(root / folder.name) for root in self.roots)
+            return next(filter(None, beside), None)
+        if folder.parent.parent not in self.roots or folder.suffix:
             return None
         slug = slug_of(folder)
         namesakes = index.ids_by_slug.get(slug, [])
         return namesakes[0] if len(namesakes) == 1 else slug if slug in index.places else None
 
     def folders(self) -> list[tuple[CourseFolder, list[LessonFolder]]]:
-        """Every folder that was read, those too broken to be served included."""
-        with self._lock:
-            return [(self._course_folders[path], list(own.values())) for path, own in self._lesson_folders.items()]
+        """Every folder that is not hidden, those too broken to be served included."""
+        return [(folder, lessons) for folder, lessons in self._all_folders() if not self._is_hidden(folder.course)]
 
     def refresh(self) -> None:
         """Scan the whole tree, and read again what has changed."""
@@ -173,6 +197,13 @@ class Library:
             finally:
                 self.refresh()
 
+    def _all_folders(self) -> list[tuple[CourseFolder, list[LessonFolder]]]:
+        with self._lock:
+            return [(self._course_folders[path], list(own.values())) for path, own in self._lesson_folders.items()]
+
+    def _is_hidden(self, course: Course) -> bool:
+        return course.directory.parent == self.root and (course.id in self._hidden or "all" in self._hidden)
+
     def _beside(self, lesson: Lesson, offset: int) -> Lesson | None:
         index = self._index
         place = index.places.get(lesson.id)
@@ -191,7 +222,7 @@ class Library:
         return changed
 
     def _scan_root(self) -> None:
-        paths = [path for path in folders_in(self.root) if path.name != GLOSSARY_FOLDER]
+        paths = [path for root in self.roots for path in folders_in(root) if path.name != GLOSSARY_FOLDER]
         self._changed |= paths != list(self._lesson_folders)
         for gone in self._lesson_folders.keys() - set(paths):
             del self._course_folders[gone]
@@ -222,16 +253,37 @@ class Library:
 
     def _reindex(self) -> None:
         self._changed = False
-        self._index = build_index(self.folders(), self._index)
+        self._index = build_index(self._all_folders(), self._index, self._is_hidden)
         # A course's description can link to lessons only once they are in the index.
         waiting = [path for path, folder in self._course_folders.items() if any(folder.links.values())]
         for path in waiting:
             self._course_folders[path] = read_course_folder(path, self.locate, self._course_folders[path])
         if waiting:
-            self._index = build_index(self.folders(), self._index)
+            self._index = build_index(self._all_folders(), self._index, self._is_hidden)
         for own in self._lesson_folders.values():
             for folder in own.values():
                 folder.pages.forget_dead_links()
+
+
+class _Part(Library):
+    """A library without the private courses that are not open to one reader. It follows the whole as that changes."""
+
+    def __init__(self, whole: Library, assigned_ids: Collection[str]) -> None:
+        self._whole, self._assigned_ids = whole, assigned_ids
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._whole, name)
+
+    @property
+    def _index(self) -> Index:  # type: ignore[override]
+        index = self._whole._index
+        return index.without(index.assigned_ids.difference(self._assigned_ids))
+
+    def glossary_files(self) -> Glossary:
+        return self._whole.glossary_files()
+
+    def refresh(self) -> None:
+        self._whole.refresh()
 
 
 def _signature_of_course(path: Path) -> _Signature:

@@ -13,7 +13,7 @@ from academy.content.text import Text
 Level = Literal["beginner", "intermediate", "advanced"]
 # The goals by which the catalogue picks courses from the path.
 Track = Literal["ship", "host", "secure"]
-Audience = Literal["open", "signed-in", "members"]
+Audience = Literal["open", "signed-in", "members", "assigned"]
 # A problem is found once and shown to many, so its words are translated only when they are read.
 Words = str | Promise
 

@@ -4,15 +4,15 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
-from academy.accounts.access import access_to
-from academy.content.library import Library, current_library
+from academy.accounts.access import access_to, library_for
+from academy.content.library import Library
 from academy.content.questions import Question
 from academy.content.records import Course, Lesson, Page
 
 
 def lesson_or_404(request: HttpRequest, lesson_id: str, *, practise: bool = False) -> Lesson:
     """The lesson, if this person may read it or, with `practise`, use its exercise and tutor. Otherwise a 403."""
-    course, lesson = find_lesson(current_library(), lesson_id)
+    course, lesson = find_lesson(library_for(request.user), lesson_id)
     access = access_to(request.user, course)
     if access.practise if practise else access.read:
         return lesson

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, Field
 
+from academy.accounts.access import library_for
 from academy.accounts.models import User
-from academy.content.library import current_library
 from academy.content.records import Lesson
 from academy.grading.exercise import Exercise
 from academy.grading.lookup import exercise_of
@@ -143,7 +143,7 @@ def my_progress() -> Progress:
     standing, completed = standing_of(user, timezone.now()), completed_lesson_ids(user)
     lessons = [lesson for course in readable_courses() for lesson in course.lessons]
     unfinished = [lesson for lesson in lessons if lesson.id not in completed]
-    following = continue_lesson(user, current_library()) or next(iter(unfinished), None)
+    following = continue_lesson(user, library_for(user)) or next(iter(unfinished), None)
     return Progress(
         xp=standing.xp,
         xp_today=standing.xp_today,

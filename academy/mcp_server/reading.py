@@ -9,8 +9,7 @@ from markdownify import markdownify
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, Field
 
-from academy.accounts.access import access_to
-from academy.content.library import current_library
+from academy.accounts.access import access_to, library_for
 from academy.content.readable import readable_html
 from academy.content.records import Course, Lesson, Passage
 from academy.content.search import search
@@ -103,7 +102,8 @@ def read_lesson(lesson_id: LessonId, language: Language = "") -> LessonText:
 
 
 def readable_courses() -> list[Course]:
-    return [course for course in current_library().courses if access_to(current_request().user, course).read]
+    user = current_request().user
+    return [course for course in library_for(user).courses if access_to(user, course).read]
 
 
 def require_open_site() -> None:

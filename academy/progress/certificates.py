@@ -65,7 +65,7 @@ def withdraw(certificate: Certificate) -> None:
 
 
 def _is_private(course: Course) -> bool:
-    return course.audience not in ("open", "signed-in", "members")
+    return course.audience == "assigned"
 
 
 def _lessons_done(user: User, course: Course) -> list[dict[str, Any]]:

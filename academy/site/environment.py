@@ -45,6 +45,17 @@ def folder(name: str, default: Path) -> Path:
     return Path(text(name) or default).expanduser().resolve()
 
 
+def folders(name: str) -> tuple[Path, ...]:
+    """Separated as in PATH."""
+    parts = (part.strip() for part in text(name).split(os.pathsep))
+    return tuple(dict.fromkeys(Path(part).expanduser().resolve() for part in parts if part))
+
+
+def words(name: str) -> tuple[str, ...]:
+    """Separated by commas or spaces, and in lower case."""
+    return tuple(text(name).lower().replace(",", " ").split())
+
+
 def data_dir() -> Path:
     return folder("ACADEMY_DATA_DIR", platformdirs.user_data_path(_APP_NAME, appauthor=False))
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from django.core.cache import cache
 
-from academy.accounts.access import access_to
+from academy.accounts.access import access_to, library_for
 from academy.accounts.models import User
-from academy.content.library import current_library
 from academy.content.records import Lesson, Page, Term
 from academy.content.text import Text
 from academy.grading import service
@@ -75,7 +74,7 @@ class Situation:
 
 def situation_of(user: User, lesson: Lesson, *, language: str, source: str | None) -> Situation:
     """Everything but the run. Without `source`, as from a browser with no JavaScript, the saved draft stands in."""
-    library = current_library()
+    library = library_for(user)
     readable = tuple(each for course in library.courses if access_to(user, course).read for each in course.lessons)
     situation = Situation(lesson, language, readable, library.glossary(language))
     if lesson.exercise is None:

@@ -22,7 +22,7 @@ CALLS = {
 PERSONAL = {"check_exercise", "take_hint", "my_progress"}
 OF_THE_COURSE = {"read_lesson", "get_exercise", "check_exercise", "take_hint"}
 ROLES = ("visitor", "guest", "learner", "author", "instructor", "admin")
-LET_IN = {"open": ROLES, "signed-in": ROLES[2:], "members": ROLES[3:]}
+LET_IN = {"open": ROLES, "signed-in": ROLES[2:], "members": ROLES[3:], "assigned": ROLES[3:]}
 
 
 @pytest.fixture

@@ -128,6 +128,11 @@ class User(AbstractBaseUser, PermissionsMixin):
         """Cached, since a catalog or a search asks once for each course."""
         return Membership.objects.filter(models.Q(user=self) | models.Q(cohort__enrolments__user=self)).exists()
 
+    @cached_property
+    def assigned_course_ids(self) -> frozenset[str]:
+        """Of the courses that are assigned, whole or in part, to any of this person's cohorts."""
+        return frozenset(filter(None, self.enrolments.values_list("cohort__assignments__course_id", flat=True)))
+
 
 class MergedGuest(models.Model):
     """The storage key of a guest whose work went into an account. A browser may still hold unsent text under it."""

@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils import translation
 from django.views.decorators.http import require_safe
 
-from academy.accounts.access import access_to
+from academy.accounts.access import access_to, library_for
 from academy.content.languages import offered_languages
-from academy.content.library import Library, current_library
+from academy.content.library import Library
 from academy.learn.addresses import course_url, lesson_url
 from academy.site.origin import origin_of
 
@@ -20,7 +20,7 @@ _PRIVATE_AREAS = ("accounts", "me", "reports", "review", "search", "studio")
 @require_safe
 def sitemap(request: HttpRequest) -> HttpResponse:
     with translation.override(settings.LANGUAGE_CODE):
-        pages = [(path.split("/", 2)[2], languages) for path, languages in _public_pages(current_library())]
+        pages = [(path.split("/", 2)[2], languages) for path, languages in _public_pages(library_for(AnonymousUser()))]
     context = {"origin": origin_of(request), "pages": pages}
     return render(request, "learn/catalog/sitemap.xml", context, content_type="application/xml")
 

@@ -54,7 +54,7 @@ def _course(origin: str, course: Course) -> dict[str, Any]:
         "url": origin + course_url(course),
         "inLanguage": language,
         "educationalLevel": course.level,
-        "isAccessibleForFree": course.audience != "members",
+        "isAccessibleForFree": course.audience in ("open", "signed-in"),
         "provider": {"@type": "Organization", "name": "MCP Academy", "url": f"{origin}/"},
     }
 

@@ -6,8 +6,7 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from academy.accounts.access import access_to
-from academy.content.library import current_library
+from academy.accounts.access import access_to, library_for
 from academy.learn.addresses import course_url, moved_to
 from academy.learn.catalog.outline import by_level, first_open_lesson, outline_of, prerequisites_of, stops_of
 from academy.learn.catalog.search import MAX_QUERY_CHARACTERS, results_for
@@ -29,7 +28,7 @@ def choose_language(request: HttpRequest) -> HttpResponse:
 @require_safe
 @readable_offline
 def catalog(request: HttpRequest) -> HttpResponse:
-    library = current_library()
+    library = library_for(request.user)
     stops = stops_of(library, request.user, progress_of(request).completed)
     outlines = [stop.outline for stop in stops]
     context = {
@@ -49,7 +48,7 @@ def catalog(request: HttpRequest) -> HttpResponse:
 @require_safe
 @readable_offline
 def course(request: HttpRequest, course_id: str) -> HttpResponse:
-    library = current_library()
+    library = library_for(request.user)
     course = library.course(course_id) or next((each for each in library.courses if each.slug == course_id), None)
     if course is None:
         raise Http404
@@ -70,11 +69,11 @@ def course(request: HttpRequest, course_id: str) -> HttpResponse:
 @require_safe
 def search(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()[:MAX_QUERY_CHARACTERS]
-    results = results_for(current_library(), request.user, query, get_language())
+    results = results_for(library_for(request.user), request.user, query, get_language())
     context = {"query": query, "results": results, "max_characters": MAX_QUERY_CHARACTERS}
     return render(request, "learn/catalog/search.html", context)
 
 
 @require_safe
 def glossary(request: HttpRequest) -> HttpResponse:
-    return render(request, "learn/catalog/glossary.html", {"terms": current_library().glossary(get_language())})
+    return render(request, "learn/catalog/glossary.html", {"terms": library_for(request.user).glossary(get_language())})

@@ -41,6 +41,8 @@ def _who_may_take(course: Course) -> str:
             return _("Yes. Anyone can read the full text. The exercises and the tutor need a free account.")
         case "signed-in", False:
             return _("Yes, with a free account.")
+        case "assigned", _any:
+            return _("This course is open only to the cohorts that it is assigned to.")
         case _audience, True:
             return _("Anyone can read the full text. The exercises and the tutor are for members.")
         case _:

@@ -10,11 +10,10 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
-from academy.accounts.access import access_to
+from academy.accounts.access import access_to, library_for
 from academy.accounts.guests import ensure_learner
 from academy.accounts.submissions import idempotent
 from academy.content.images import IMAGE_POLICY, IMAGE_TYPES, asset_path
-from academy.content.library import current_library
 from academy.content.questions import InvalidAnswerError
 from academy.learn.addresses import lesson_url, moved_to
 from academy.learn.catalog.outline import outline_of
@@ -32,14 +31,14 @@ from academy.site.origin import origin_of
 
 @require_safe
 def lesson_link(request: HttpRequest, lesson_id: str) -> HttpResponse:
-    _course, lesson = find_lesson(current_library(), lesson_id)
+    _course, lesson = find_lesson(library_for(request.user), lesson_id)
     return moved_to(request, lesson_url(lesson), permanent=False)
 
 
 @require_safe
 @readable_offline
 def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
-    library = current_library()
+    library = library_for(request.user)
     version_before = library.version
     course, lesson = find_lesson(library, lesson_id)
     if prefix != course.id:

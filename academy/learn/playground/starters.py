@@ -8,8 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from academy.accounts.access import access_to
-from academy.content.library import current_library
+from academy.accounts.access import access_to, library_for
 from academy.content.records import Lesson
 from academy.grading.jsonish import as_object, parse
 from academy.grading.lookup import exercise_of
@@ -74,5 +73,5 @@ def starter_or_404(request: HttpRequest) -> Starter:
 
 
 def _may_practise(request: HttpRequest, lesson: Lesson) -> bool:
-    course = current_library().course(lesson.course_id)
+    course = library_for(request.user).course(lesson.course_id)
     return course is not None and access_to(request.user, course).practise

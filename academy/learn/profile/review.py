@@ -12,10 +12,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
+from academy.accounts.access import library_for
 from academy.accounts.models import User
 from academy.accounts.roles import current_user
 from academy.accounts.submissions import idempotent
-from academy.content.library import current_library
 from academy.content.questions import InvalidAnswerError
 from academy.content.records import Lesson
 from academy.learn.lessons.quiz import answer_from, quiz_for
@@ -29,7 +29,7 @@ from academy.site.http import HtmxRequest
 @require_safe
 @never_cache
 def review(request: HttpRequest) -> HttpResponse:
-    user, library, language, now = request.user, current_library(), get_language(), timezone.now()
+    user, library, language, now = request.user, library_for(request.user), get_language(), timezone.now()
     if not isinstance(user, User):
         return render(request, "learn/profile/review.html")
     queue, lives = review_queue(user, library, language=language, now=now), lives_of(user, now)
@@ -52,12 +52,12 @@ def review_answer(request: HtmxRequest, lesson_id: str, question_id: str) -> Htt
     except InvalidAnswerError:
         outcome = None
     context = _asked(item, answer=answer, final=True, incomplete=outcome is None)
-    lab = current_library().lesson(request.POST.get("lab", ""))
+    lab = library_for(request.user).lesson(request.POST.get("lab", ""))
     no_lives = lives_of(user, now).empty
     # On a lab, what matters is that a life is there, whether this request, an earlier one or the clock brought it.
     life_back = outcome is not None and (outcome.life_restored or (lab is not None and not no_lives))
     context |= {"outcome": outcome, "lab": lab, "life_back": life_back, "no_lives": no_lives}
-    context["queue"] = review_queue(user, current_library(), language=language, now=timezone.now())
+    context["queue"] = review_queue(user, library_for(request.user), language=language, now=timezone.now())
     template = "_review_answer.html" if request.htmx else "review.html"
     response = render(request, f"learn/profile/{template}", context, status=200 if outcome else 422)
     return trigger_client_event(response, "academy:life-restored") if life_back else response
@@ -78,7 +78,7 @@ def lives(request: HtmxRequest, lesson_id: str) -> HttpResponse:
 def out_of_lives_context(user: User, lab: Lesson) -> dict[str, Any]:
     now = timezone.now()
     left = lives_of(user, now)
-    item = rescue_question(user, current_library(), lab, language=get_language(), now=now) if left.empty else None
+    item = rescue_question(user, library_for(user), lab, language=get_language(), now=now) if left.empty else None
     return {"lab": lab, "lives": left} | (_asked(item) if item else {})
 
 

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
-from academy.accounts.access import access_to
+from academy.accounts.access import access_to, library_for
 from academy.accounts.guests import ensure_learner
 from academy.accounts.models import User
 from academy.accounts.roles import current_user
@@ -32,7 +32,7 @@ _REPORTS_PER_HOUR = 20
 @require_safe
 @never_cache
 def me(request: HttpRequest) -> HttpResponse:
-    library, user, overview = current_library(), request.user, None
+    library, user, overview = library_for(request.user), request.user, None
     if isinstance(user, User):
         overview = overview_of(user, library, language=get_language(), now=timezone.now())
     if overview and (overview.standing.xp or overview.next_lesson or overview.attempts):
@@ -47,7 +47,7 @@ def my_attempts(request: HttpRequest) -> HttpResponse:
     if not isinstance(request.user, User):
         return redirect("me")
     attempts = request.user.attempts.order_by("-created_at", "-pk")
-    page, library = Paginator(attempts, _ATTEMPTS_PER_PAGE).get_page(request.GET.get("page")), current_library()
+    page, library = Paginator(attempts, _ATTEMPTS_PER_PAGE).get_page(request.GET.get("page")), library_for(request.user)
     rows = [(attempt, library.listed(attempt.lesson_id)) for attempt in page]
     return render(request, "learn/profile/attempts.html", {"page": page, "attempts": rows})
 
@@ -63,6 +63,7 @@ def my_attempt(request: HttpRequest, attempt_id: int) -> HttpResponse:
     course = library.course(lesson.course_id) if lesson else None
     # The code is always the learner's to see, but a verdict quotes the exercise.
     locked = course is not None and not access_to(request.user, course).practise
+    lesson = library_for(request.user).listed(attempt.lesson_id)
     context = {"attempt": attempt, "lesson": lesson, "verdict": None if locked else attempt.verdict}
     return render(request, "learn/profile/attempt.html", context)
 

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from academy.content.library import current_library
+from academy.accounts.access import library_for
 from academy.content.records import Lesson
 from academy.grading.verdict import Fault, Verdict
 from academy.learn.workbench.context import workbench_context
@@ -66,7 +66,7 @@ class Result:
 
 
 def respond(request: HttpRequest, lesson: Lesson, result: Result, **more: Any) -> HttpResponse:
-    context = {"lesson": lesson, "result": result, "next_lesson": current_library().next(lesson)}
+    context = {"lesson": lesson, "result": result, "next_lesson": library_for(request.user).next(lesson)}
     if request.method == "POST" and not wants_json(request):
         response = _whole_page(request, lesson, result, context)
     else:

@@ -12,6 +12,8 @@ from academy.site.settings.capacity import DATABASE_CONNECTIONS
 DATA_DIR = environment.data_dir()
 CACHE_DIR = environment.cache_dir()
 LESSONS_DIR = environment.folder("ACADEMY_LESSONS_DIR", environment.RESOURCES / "lessons")
+EXTRA_LESSONS = tuple(path for path in environment.folders("ACADEMY_EXTRA_LESSONS") if path != LESSONS_DIR)
+HIDDEN_COURSES = environment.words("ACADEMY_HIDDEN_COURSES")
 # Redis is what several nodes share, so it is the sign that this is one of them.
 NODES_KEEP_OWN_FILES = bool(environment.text("REDIS_URL")) and not environment.flag("ACADEMY_SHARED_FILES")
 
