@@ -77,7 +77,18 @@ def _numbers_in(leaf: Any) -> Iterator[float]:
     if is_number(leaf):
         yield leaf
     elif isinstance(leaf, str):
-        for written in _NUMBER.findall(leaf):
-            for point, thousands in (".,", ",."):
-                if re.fullmatch(rf"\d+(?:[{thousands}]\d{{3}})*(?:[{point}]\d+)?", written):
-                    yield float(written.replace(thousands, "").replace(point, "."))
+        for found in _NUMBER.finditer(leaf):
+            whole = _readings(found[0])
+            yield from whole
+            # A comma also parts two numbers, as in `(200,999.0)` or `12.5,13.5`.
+            if not whole or leaf.endswith(("(", "[", "{"), 0, found.start()):
+                yield from (number for part in found[0].split(",") for number in _readings(part))
+
+
+def _readings(written: str) -> list[float]:
+    """With a decimal point, and with a decimal comma."""
+    return [
+        float(written.replace(thousands, "").replace(point, "."))
+        for point, thousands in (".,", ",.")
+        if re.fullmatch(rf"\d+(?:[{thousands}]\d{{3}})*(?:[{point}]\d+)?", written)
+    ]

@@ -72,6 +72,11 @@ RIGHT = {
     "mcp.run()": {"new_transfer_id()})\n": "new_transfer_id()})\nmcp.run()\n"},
     "a guarded run": {"new_transfer_id()})\n": "new_transfer_id()})\nif __name__ == '__main__':\n    mcp.run()\n"},
     "members noted at the start": {"mcp = ": "MEMBERS = set(balances)\nmcp = ", "not in balances": "not in MEMBERS"},
+    "the balance beside the amount": {BALANCE: 'f"Too little: ({have},{amount})"'},
+    "a self-test that moves credits": {
+        "new_transfer_id()})\n": "new_transfer_id()})\nif __name__ == '__main__':\n"
+        "    assert transfer_credits('Em', 'Bru', 50)['ok']\n    assert balances['Em'] == 150\n    mcp.run()\n"
+    },
     "newer syntax than ours": {"def send": "type Body = dict\ndef send"},
 }
 

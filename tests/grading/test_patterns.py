@@ -34,7 +34,9 @@ def test_a_difference_names_its_place():
     assert difference({"a": [{"b": 1}]}, {"a": [{"b": 2}]}, "body").path == "body.a[0].b"
 
 
-@pytest.mark.parametrize("value", [200, "200", "has 200.0.", "saldo: 200,00", {"a": [200.0]}])
+@pytest.mark.parametrize(
+    "value", [200, "200", "has 200.0.", "saldo: 200,00", "(200,999.0)", "9.5,200.0", {"a": [200.0]}]
+)
 def test_a_number_is_stated_in_any_usual_way(value):
     assert mentions(value, 200)
 

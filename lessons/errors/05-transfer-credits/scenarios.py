@@ -24,6 +24,9 @@ class Transfer:
 
 
 def send(case: Case, before: dict[str, float], sender: str, recipient: str, amount: Any) -> Transfer:
+    # A program may try itself out on Em and Bru as it starts, so the balances are set again once it is serving.
+    case.seed({"crew.balances": VISIBLE | before})
+    case.pause(0)
     case.seed({"crew.balances": before})
     reply = case.call("transfer_credits", {"from_alias": sender, "to_alias": recipient, "amount": amount})
     return Transfer(before, sender, recipient, amount, reply, case.probe("crew.balances"))
@@ -75,10 +78,9 @@ def happy_path(case: Case) -> Iterator[None]:
 def unknown_recipient(case: Case) -> Iterator[None]:
     if case.hidden:
         crew = DrawnCrew(case)
-        # Bru is known in the visible scenarios, and a stranger to this crew.
         transfers = [
             crew.send(cents(case, 1, 49), cents(case, 50, 900), cents(case, 1, 900), to=stranger)
-            for stranger in (crew.stranger, "Bru")
+            for stranger in (crew.stranger, case.word(""))
         ]
     else:
         transfers = [send(case, VISIBLE, "Em", "nobody", 50)]
