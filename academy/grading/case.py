@@ -12,8 +12,9 @@ from django.utils.translation import gettext_lazy as _
 
 from academy.content.languages import worded
 from academy.content.text import Text
+from academy.grading.differences import listed, quoted
 from academy.grading.jsonish import as_object, parse
-from academy.grading.messages import UnmetError, fill, unmet
+from academy.grading.messages import UnmetError, fill, join, say, unmet
 from academy.grading.observations import SUBJECTS
 from academy.grading.options import Options, Setting, checked_hosts, http_options, merged
 from academy.grading.readings import Pages, Reply, State, Suite
@@ -71,6 +72,7 @@ class Case:
         self._requests: dict[Reply, tuple[str, dict[str, Any], Options]] = {}
         self._suite: Suite | None = None
         self._legacy = False
+        self._made_up: list[str] = []
 
     # Values
 
@@ -93,7 +95,11 @@ class Case:
 
     def word(self, visible: str) -> str:
         """In a variant, eight letters that no program could have memorised or would write by chance."""
-        return "".join(self.random.choices(string.ascii_lowercase, k=8)) if self.hidden else visible
+        if not self.hidden:
+            return visible
+        drawn = "".join(self.random.choices(string.ascii_lowercase, k=8))
+        self._made_up.append(drawn)
+        return drawn
 
     # What the program starts with
 
@@ -316,6 +322,12 @@ class Case:
         if self._suite:
             self._suite.read(events)
             self.wire = self._suite.exchanges()
+
+    def explained(self, message: Text) -> Text:
+        """The message, with a note on any word in it that this variant made up."""
+        words = [quoted(word) for word in self._made_up if word in message.en]
+        code = "made-up-word" if len(words) == 1 else "made-up-words"
+        return join(message, say(code, words=listed(words))) if words else message
 
     def steps_of(self, call: str | None) -> set[int]:
         return {index for index, reply in self._steps.replies.items() if reply.call == call}

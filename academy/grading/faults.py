@@ -10,11 +10,12 @@ from academy.grading.verdict import Fault
 from academy.sandbox.transcripts import Event, Transcript
 
 MAX_SOURCE_BYTES = 64 * 1024
+UNREADABLE = frozenset({"syntax", "curly-quote", "invisible-character"})
+_LIMITS = ("threads", "network", "process", "input")
 # Code that never ran, or that needs what only the sandbox lacks, costs the learner nothing.
-FREE_FAULTS = frozenset({"syntax", "curly-quote", "invisible-character", "threads"})
+FREE_FAULTS = UNREADABLE.union(_LIMITS)
 
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
-_LIMITS = ("threads", "network", "process", "input")
 _OUT_OF_REACH = ("stdio", "port")
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _EXPLAINED = {

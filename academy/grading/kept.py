@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from academy.content.languages import worded
+from academy.grading.differences import place
 from academy.grading.jsonish import as_list, parse
 from academy.grading.messages import unmet
 from academy.sandbox.guest import formats
@@ -72,7 +73,7 @@ class KeptValues:
             if name in self.wanted and name not in self.values:
                 keep = self.wanted[name]
                 code = "not-kept-match" if keep.match else "not-kept"
-                unmet(code, call=self.shown(self._calls[name]), path=keep.path, match=keep.match)
+                unmet(code, call=self.shown(self._calls[name]), place=place(keep.path))
 
     def fill(self, template: Any) -> Any:
         return formats.fill(template, self.values) if self.values else template

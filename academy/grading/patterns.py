@@ -1,10 +1,11 @@
 """Comparing JSON with a pattern, and saying where they first differ."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from academy.content.text import Text
+from academy.grading.differences import described, pointer
 from academy.grading.jsonish import as_list, as_object, close, dump, is_number, mentions
 from academy.grading.messages import say
 
@@ -25,29 +26,53 @@ class Difference:
     path: str
     found: Any
     wanted: Text
+    # Where the two part, if that is easy to miss.
+    pointer: Text = field(default_factory=Text)
 
 
 def matches(value: Any, pattern: Any) -> bool:
-    return difference(value, pattern) is None
+    return _first_unmet(value, pattern, "", exact=False) is None
 
 
 def difference(value: Any, pattern: Any, path: str = "", *, exact: bool = False) -> Difference | None:
     """An object may hold more than its pattern names, unless `exact`. Numbers compare within a tolerance."""
+    if (unmet := _first_unmet(value, pattern, path, exact=exact)) is None:
+        return None
+    path, found, wanted = unmet
+    return Difference(path, found, described(wanted), _odd_item(found, wanted) or pointer(found, wanted))
+
+
+def _odd_item(value: Any, pattern: Any) -> Text:
+    """What keeps a list from being the one that `$unordered` asks for."""
+    wanted = as_object(pattern).get("$unordered")
+    if not isinstance(value, list) or not isinstance(wanted, list):
+        return Text()
+    for each in wanted:
+        if not any(matches(item, each) for item in value):
+            return say("differs-missing-item", wanted=described(each))
+    for item in value:
+        if not any(matches(item, each) for each in wanted):
+            return say("differs-extra-item", item=dump(item))
+    return pointer(value, wanted)
+
+
+def _first_unmet(value: Any, pattern: Any, path: str, *, exact: bool) -> tuple[str, Any, Any] | None:
+    """The path, the value and the pattern of the first part that does not match."""
     if isinstance(pattern, dict) and len(pattern) == 1:
         ((name, operand),) = pattern.items()
         if name == "$exactly":
-            return difference(value, operand, path, exact=True)
+            return _first_unmet(value, operand, path, exact=True)
         if name in _OPERATORS:
             held = _OPERATORS[name](value, operand)
-            return None if held else Difference(path, value, say(f"pattern-{name[1:]}", value=operand))
+            return None if held else (path, value, pattern)
     if isinstance(pattern, dict) and isinstance(value, dict):
         unwanted = {key: {"$absent": True} for key in value if exact and key not in pattern}
         parts = [(value.get(key, MISSING), inner, f"{path}.{key}") for key, inner in (pattern | unwanted).items()]
     elif isinstance(pattern, list) and isinstance(value, list) and len(pattern) == len(value):
         parts = [(value[index], inner, f"{path}[{index}]") for index, inner in enumerate(pattern)]
     else:
-        return None if _equal(value, pattern) else Difference(path, value, say("pattern-equal", value=dump(pattern)))
-    return next(filter(None, (difference(*part, exact=exact) for part in parts)), None)
+        return None if _equal(value, pattern) else (path, value, pattern)
+    return next(filter(None, (_first_unmet(*part, exact=exact) for part in parts)), None)
 
 
 def unknown_operators(pattern: Any) -> list[str]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal, Self
 
+from academy.grading.differences import listed, place, quoted
 from academy.grading.jsonish import as_list, as_object, dump, first_object, mentions, parse
 from academy.grading.kept import Kept, KeptValues
-from academy.grading.messages import UnmetError, say, unmet
+from academy.grading.messages import UnmetError, join, say, unmet
 from academy.grading.patterns import MISSING, difference
 from academy.grading.verdict import Exchange, Outcome
 from academy.grading.wire import Pair, text_of
@@ -31,14 +32,25 @@ _MASKED = re.compile(r"Error executing tool [\w.-]+")
 
 
 def require_match(value: Any, pattern: Any, *, path: str, call: str) -> None:
-    if found := difference(value, pattern, path):
-        if found.path == "status" and found.found:
-            unmet("wrong-status", call=call, found=found.found, wanted=found.wanted)
-        if found.found is MISSING:
-            unmet("absent", call=call, path=found.path, wanted=found.wanted)
-        if found.path == _PATHS["value"]:
-            unmet("wrong-return", call=call, found=dump(found.found), wanted=found.wanted)
-        unmet("mismatch", call=call, path=found.path, found=dump(found.found), wanted=found.wanted)
+    _require_match(value, pattern, path, [call])
+
+
+def _require_match(value: Any, pattern: Any, path: str, calls: Sequence[str], *, is_state: bool = False) -> None:
+    """Any of `calls` may be the one at fault, so all are named."""
+    if (found := difference(value, pattern, path)) is None:
+        return
+    if found.found is MISSING:
+        code = "absent"
+    elif found.path == "status" and found.found:
+        code = "wrong-status"
+    else:
+        code = "wrong-return" if found.path in ("value", "return") else "mismatch"
+    # A support module can have any name, such as `items`.
+    where = quoted(found.path) if is_state and "." in path else place(found.path)
+    shown = "" if found.found is MISSING else dump(found.found)
+    after = listed([quoted(call) for call in calls])
+    message = say(code, call=calls[-1], calls=after, place=where, found=shown, wanted=found.wanted)
+    raise UnmetError(code, join(message, found.pointer), calls[0] if len(calls) == 1 else None)
 
 
 class Reply:
@@ -178,7 +190,8 @@ class Reply:
             unmet("got-no_reply", call=self.call)
         if part == "headers" and isinstance(pattern, dict):
             pattern = {name.lower(): value for name, value in pattern.items()}
-        require_match(getattr(self, part), self.kept.fill(pattern), path=_PATHS.get(part, part), call=self.call)
+        path = "http_body" if part == "body" and self.status and not self.message else part
+        require_match(getattr(self, part), self.kept.fill(pattern), path=path, call=self.call)
         return self
 
     def require_mention(self, *wanted: str | float) -> Self:
@@ -211,9 +224,6 @@ class Reply:
 def _with_parsed_data(event: dict[str, Any]) -> dict[str, Any]:
     data = parse(event.get("data", ""))
     return event if data is None else event | {"data": data}
-
-
-_PATHS = {"structured": "structuredContent", "value": "return"}
 
 
 class Pages:
@@ -258,6 +268,8 @@ class State:
 
     def __init__(self, name: str, after: str) -> None:
         self.name, self.after = name, after
+        # The calls that can have changed it since it was last read or seeded. `after` is the latest.
+        self.calls: list[str] = []
         self.event: Event | None = None
         self.kept = KeptValues()
 
@@ -274,7 +286,7 @@ class State:
 
     def require_match(self, pattern: Any) -> Self:
         """As `require`, but an object may hold more than the pattern names."""
-        require_match(self.value, self.kept.fill(pattern), path=self.name, call=self.after)
+        _require_match(self.value, self.kept.fill(pattern), self.name, self.calls or [self.after], is_state=True)
         return self
 
 

@@ -11,7 +11,7 @@ from academy.grading.readings import Reply, State
 from academy.grading.verdict import Exchange
 from academy.grading.wire import Pair, shown
 from academy.sandbox.guest.roles import ROLES, Role
-from academy.sandbox.jobs import Fetch, Invoke, Observe, Send, Step
+from academy.sandbox.jobs import Fetch, Invoke, Observe, Seed, Send, Step
 from academy.sandbox.transcripts import Event
 
 # What authors call each kind of step.
@@ -64,12 +64,24 @@ class Steps:
         for index, reply in self.replies.items():
             reply.call = self.kept.shown(reply.call)
             reply.needs = dump(asdict(self.listed[index])) if self.kept.wanted else ""
-        for state in self.states.values():
+        for index, state in self.states.items():
             state.after = self.kept.shown(state.after)
+            state.calls = self._calls_behind(index)
         self._read_messages([pair for pair in pairs if not pair.is_outgoing])
         self._read_values(events)
         invoked = [reply for index, reply in self.replies.items() if isinstance(self.listed[index], Invoke)]
         return [*shown(pairs), *(reply.exchange() for reply in invoked if not reply.is_skipped)]
+
+    def _calls_behind(self, index: int) -> list[str]:
+        """The calls since the state of that step was last read or seeded."""
+        name, calls = self.states[index].name, []
+        for earlier, step in reversed(list(enumerate(self.listed[:index]))):
+            was_read = earlier in self.states and self.states[earlier].name == name
+            if was_read or (isinstance(step, Seed) and name in step.values):
+                break
+            if earlier in self.replies:
+                calls.append(self.replies[earlier].call)
+        return list(dict.fromkeys(reversed(calls)))
 
     def _read_messages(self, pairs: list[Pair]) -> None:
         sent = {index for index, step in enumerate(self.listed) if isinstance(step, Send | Fetch)}

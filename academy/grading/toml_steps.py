@@ -11,7 +11,7 @@ from academy.content.languages import worded
 from academy.content.text import Text
 from academy.grading.case import WAIT, Case, Script
 from academy.grading.jsonish import as_object, is_number, leaves
-from academy.grading.messages import PLACEHOLDER, UnmetError, fill, join
+from academy.grading.messages import PLACEHOLDER, UnmetError, fill, join, say
 from academy.grading.options import OPTIONS, needs_http
 from academy.grading.patterns import unknown_operators
 from academy.grading.readings import Reply, State, Wanted
@@ -188,7 +188,17 @@ class _Reader:
             reply.require_mention(*(item if is_number(item) else str(item) for item in mentioned)).require_within(limit)
             reply.kept.require(" ".join(kept))
 
-        return judge
+        def judge_saying_which() -> None:
+            try:
+                judge()
+            except UnmetError as failure:
+                repeats = sorted(self.case.steps_of(reply.call))
+                if len(repeats) > 1 and failure.call == reply.call:
+                    which = say("repeated-call", count=len(repeats), number=repeats.index(reply.step) + 1)
+                    failure.message = join(failure.message, which)
+                raise
+
+        return judge_saying_which
 
     def _keep(self, reply: Reply, name: str, rule: Any) -> str:
         if name in self.values or not re.fullmatch(r"[a-z_][a-z0-9_]*", name):

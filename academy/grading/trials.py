@@ -8,7 +8,7 @@ from typing import Any
 
 from academy.content.text import Text
 from academy.grading.case import Case
-from academy.grading.faults import FREE_FAULTS, authorization_fault, fault_in, stopping_fault
+from academy.grading.faults import FREE_FAULTS, UNREADABLE, authorization_fault, fault_in, stopping_fault
 from academy.grading.messages import UnmetError, say
 from academy.grading.records import Exercise, Scenario
 from academy.grading.verdict import Exchange, Fault, ScenarioResult, Verdict, clipped
@@ -52,7 +52,7 @@ class Trial:
         if transcript.ending == "not_run":
             return replace(_not_run(self.scenario), message=say("not_run"))
         unmet = self._unmet(transcript)
-        code, message = (unmet.code, unmet.message) if unmet else ("", Text())
+        code, message = (unmet.code, self.case.explained(unmet.message)) if unmet else ("", Text())
         stopped = stopping_fault(transcript, source)
         # An exception on the way out, after every answer was given, takes nothing from those answers.
         killed = transcript.ending != "finished" or any(e.fatal and e.step is None for e in transcript.events)
@@ -135,7 +135,7 @@ class TrialSet:
             return Verdict("passed", shown)
         failures = [result for result in shown if result.required and result.status == "failed"]
         fault = next((result.fault for result in failures if result.fault), None)
-        if fault and fault.code in FREE_FAULTS - {"threads"}:
+        if fault and fault.code in UNREADABLE:
             return refused(self.exercise, fault)
         free = all(r.code == "unforeseen" or (r.fault and r.fault.code in FREE_FAULTS) for r in failures)
         return Verdict("failed", shown, fault, counts=not free)

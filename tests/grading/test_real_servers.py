@@ -40,7 +40,7 @@ def test_the_solution_passes_and_the_starter_and_wrong_answers_fail(folder, pool
         ("streaming", "starter.py", "started on stdio on line 19", "arrancó con stdio en la línea 19"),
         ("mounting", "wrong/no_lifespan.py", "`mcp.session_manager.run()`", "no había arrancado"),
         ("bearer-tokens", "wrong/any_audience.py", "HTTP 200. Expected: `401`", "HTTP 200. Se esperaba: `401`"),
-        ("handles", "wrong/no_handle.py", "`open_cart()` has no `body.cart`", "no tiene `body.cart`"),
+        ("handles", "wrong/no_handle.py", "`cart` in the result is missing", "falta `cart` en el resultado"),
         ("handles", "starter.py", "Expected: a question for the user", "una pregunta para el usuario"),
         ("pages", "wrong/never_ends.py", "after 5 pages", "después de 5 páginas"),
     ],
@@ -92,7 +92,7 @@ def test_a_step_whose_value_never_came_is_not_sent_and_says_why(exercise_of, poo
     """
     (failure,) = check(exercise_of(f"{SCENARIO}variants = 0\n", python), SERVER, pool=pool).failures
 
-    assert failure.message.en.startswith("The reply to `tools/list` has no `result.nextCursor`")
+    assert failure.message.en.startswith("After `tools/list`, `result.nextCursor` is missing")
     assert [exchange.summary for exchange in failure.wire] == ["tools/list"]
 
 
