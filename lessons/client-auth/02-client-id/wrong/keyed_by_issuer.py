@@ -1,0 +1,50 @@
+# fails: approved
+# en: The key in `server_settings` is the URL of the MCP server, `WORK`, and not its issuer.
+# es: La clave de `server_settings` es la URL del servidor MCP, `WORK`, y no su emisor.
+import os
+
+import browser
+from mcp import Client
+from mcp.client.oauth import InMemoryOAuthStore, OAuthApp, RegisteredClient, ServerSettings
+
+NOTES = "https://notes.example.test/mcp"
+WORK = "https://work.example.test/mcp"
+WORK_ISSUER = "https://id.example.test"
+DOCUMENT_URL = "https://chat.example.test/client.json"
+REDIRECT_URI = "https://chat.example.test/oauth/{issuer_hash}/callback"
+
+
+def client_document() -> dict:
+    return {
+        "client_id": DOCUMENT_URL,
+        "client_name": "Chat",
+        "redirect_uris": [REDIRECT_URI.format(issuer_hash="cimd")],
+        "grant_types": ["authorization_code", "refresh_token"],
+        "token_endpoint_auth_method": "none",
+    }
+
+
+async def sign_in(auth, challenge):
+    started = await auth.start_authorization(challenge)
+    await auth.finish_authorization(await browser.visit(started.url))
+
+
+approved = RegisteredClient(
+    issuer=WORK_ISSUER,
+    client_id=os.environ["WORK_CLIENT_ID"],
+    client_secret=os.environ["WORK_CLIENT_SECRET"],
+)
+app = OAuthApp(
+    "Chat",
+    store=InMemoryOAuthStore(),
+    redirect_uri=REDIRECT_URI,
+    authorization_handler=sign_in,
+    client_metadata_url=DOCUMENT_URL,
+    server_settings={WORK_ISSUER: ServerSettings(client=approved)},
+)
+
+
+async def read_notes(server_url: str) -> str:
+    async with Client(server_url, auth=app.auth(server_url, user_id="ada")) as client:
+        result = await client.call_tool("list_notes", {})
+    return result.content[0].text

@@ -1,0 +1,37 @@
+# fails: step-up
+# en: Only the challenge says which scope is missing. Pass it to `start_authorization`.
+# es: Solo el desafío dice qué ámbito falta. Pásalo a `start_authorization`.
+import browser
+from mcp import Client
+from mcp.client.oauth import AuthorizationFailedError, InMemoryOAuthStore, OAuthApp
+
+SERVER = "https://notes.example.test/mcp"
+
+
+async def sign_in(auth, challenge):
+    started = await auth.start_authorization()
+    await auth.finish_authorization(await browser.visit(started.url))
+
+
+app = OAuthApp(
+    "Chat",
+    store=InMemoryOAuthStore(),
+    redirect_uri="https://chat.example.test/oauth/{issuer_hash}/callback",
+    authorization_handler=sign_in,
+    client_metadata_url="https://chat.example.test/client.json",
+)
+
+
+async def use(user_id: str, tool: str, arguments: dict) -> str:
+    try:
+        async with Client(SERVER, auth=app.auth(SERVER, user_id=user_id)) as client:
+            result = await client.call_tool(tool, arguments)
+    except AuthorizationFailedError as error:
+        if error.reason != "access_denied":
+            raise
+        return "declined"
+    return result.content[0].text
+
+
+async def disconnect(user_id: str) -> None:
+    await app.auth(SERVER, user_id=user_id).delete_tokens()

@@ -1,0 +1,37 @@
+# fails: two-users
+# en: With one `user_id` for everybody, the second user gets the first one's token. Pass on the `user_id` that you are given.
+# es: Con un mismo `user_id` para todos, el segundo usuario recibe el token del primero. Pasa el `user_id` que recibes.
+import browser
+from mcp import Client
+from mcp.client.oauth import AuthorizationFailedError, InMemoryOAuthStore, OAuthApp
+
+SERVER = "https://notes.example.test/mcp"
+
+
+async def sign_in(auth, challenge):
+    started = await auth.start_authorization(challenge)
+    await auth.finish_authorization(await browser.visit(started.url))
+
+
+app = OAuthApp(
+    "Chat",
+    store=InMemoryOAuthStore(),
+    redirect_uri="https://chat.example.test/oauth/{issuer_hash}/callback",
+    authorization_handler=sign_in,
+    client_metadata_url="https://chat.example.test/client.json",
+)
+
+
+async def use(user_id: str, tool: str, arguments: dict) -> str:
+    try:
+        async with Client(SERVER, auth=app.auth(SERVER, user_id="me")) as client:
+            result = await client.call_tool(tool, arguments)
+    except AuthorizationFailedError as error:
+        if error.reason != "access_denied":
+            raise
+        return "declined"
+    return result.content[0].text
+
+
+async def disconnect(user_id: str) -> None:
+    await app.auth(SERVER, user_id="me").delete_tokens()
