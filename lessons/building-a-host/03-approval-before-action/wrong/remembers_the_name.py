@@ -1,0 +1,61 @@
+# fails: always
+# en: Another server can have a tool of the same name. Remember the label together with the name.
+# es: Otro servidor puede tener una herramienta con el mismo nombre. Recuerda la etiqueta junto con el nombre.
+import re
+
+import user
+from llm import model
+from mcp import Client
+from parts import list_all, text_of
+
+
+def free_name(wanted: str, taken: dict) -> str:
+    name = base = re.sub(r"[^A-Za-z0-9_-]", "_", wanted)[:64]
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"{base[:56]}_{number}"
+    return name
+
+
+async def gather_tools(clients: dict[str, Client]) -> tuple[list, dict]:
+    """The tools to offer the model, and the label and the tool behind each name."""
+    tools, routes = [], {}
+    for label, client in clients.items():
+        for tool in await list_all(client):
+            name = free_name(f"{label}__{tool.name}", routes)
+            tools.append({"name": name, "description": tool.description, "input_schema": tool.input_schema})
+            routes[name] = (label, tool)
+    return tools, routes
+
+
+async def allowed(label: str, tool, arguments: dict, trusted: list[str], always: set) -> bool:
+    read_only = tool.annotations and tool.annotations.read_only_hint
+    if (read_only and label in trusted) or tool.name in always:
+        return True
+    answer = await user.ask(label, tool.name, arguments)
+    if answer == "always":
+        always.add(tool.name)
+    return answer in ("once", "always")
+
+
+async def chat(clients: dict[str, Client], question: str, trusted: list[str], max_rounds: int = 10) -> str | None:
+    always = set()
+    tools, routes = await gather_tools(clients)
+    messages = [{"role": "user", "content": question}]
+    for number in range(1, max_rounds + 1):
+        turn = await model.reply(messages, tools)
+        if not turn.tool_calls:
+            return turn.text
+        if number == max_rounds:
+            break
+        messages.append({"role": "assistant", "content": turn.text, "tool_calls": turn.tool_calls})
+        for call in turn.tool_calls:
+            label, tool = routes[call.name]
+            if await allowed(label, tool, call.arguments, trusted, always):
+                result = await clients[label].call_tool(tool.name, call.arguments)
+                text, failed = text_of(result), result.is_error
+            else:
+                text, failed = "The user did not allow this call. Do not try it another way.", True
+            messages.append({"role": "tool", "tool_call_id": call.id, "content": text, "is_error": failed})
+    return None
