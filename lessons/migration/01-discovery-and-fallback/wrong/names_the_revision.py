@@ -1,0 +1,21 @@
+# fails: legacy-only
+# en: With a named revision, the client sends nothing when it connects, so every server looks modern. Use the default
+#     mode.
+# es: Con una revisión fija, el cliente no envía nada al conectarse, así que todos los servidores parecen modernos.
+#     Usa el modo predeterminado.
+from mcp import Client, MCPError
+
+
+async def survey(url: str) -> dict:
+    """Report which eras of the protocol the server at this URL speaks."""
+    async with Client(url, mode="2026-07-28") as client:
+        name = client.server_info.name if client.server_info else None
+        modern = client.protocol_version == "2026-07-28"
+
+    legacy = None
+    try:
+        async with Client(url, mode="legacy") as client:
+            legacy = client.protocol_version
+    except* MCPError:
+        pass
+    return {"name": name, "modern": modern, "legacy": legacy}

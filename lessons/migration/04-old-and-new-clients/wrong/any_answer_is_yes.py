@@ -1,0 +1,41 @@
+# fails: modern-no
+# en: A user can accept the form with `confirm` false. Check the field before you cancel.
+# es: Un usuario puede aceptar el formulario con `confirm` falso. Comprueba el campo antes de cancelar.
+from typing import Annotated
+
+import ferry
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context, Elicit, Resolve
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import BaseModel
+
+mcp = MCPServer("tickets")
+
+
+class Answer(BaseModel):
+    confirm: bool
+
+
+def can_show_forms(ctx: Context) -> bool:
+    capabilities = ctx.client_capabilities
+    elicitation = capabilities.elicitation if capabilities else None
+    return elicitation is not None and (elicitation.form is not None or elicitation.url is None)
+
+
+def ask(booking_id: str, ctx: Context) -> Elicit[Answer]:
+    if booking_id not in ferry.bookings:
+        raise ToolError(f"There is no booking {booking_id}.")
+    if not can_show_forms(ctx):
+        raise ToolError(f"This application cannot ask for confirmation. To cancel, call {ferry.PHONE}.")
+    return Elicit(f"Cancel {booking_id}?", Answer)
+
+
+@mcp.tool()
+async def cancel_booking(booking_id: str, answer: Annotated[Answer, Resolve(ask)]) -> str:
+    """Cancel a booking, such as B-1, once the passenger has confirmed."""
+    ferry.cancel(booking_id)
+    return f"Cancelled {booking_id}."
+
+
+if __name__ == "__main__":
+    mcp.run(transport="streamable-http")

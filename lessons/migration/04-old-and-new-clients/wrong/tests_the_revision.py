@@ -1,0 +1,43 @@
+# fails: modern-no-forms
+# en: The revision does not say whether this client has forms. Use `can_show_forms(ctx)`.
+# es: La revisión no dice si este cliente tiene formularios. Usa `can_show_forms(ctx)`.
+from typing import Annotated
+
+import ferry
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context, Elicit, Resolve
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import BaseModel
+
+mcp = MCPServer("tickets")
+
+
+class Answer(BaseModel):
+    confirm: bool
+
+
+def can_show_forms(ctx: Context) -> bool:
+    capabilities = ctx.client_capabilities
+    elicitation = capabilities.elicitation if capabilities else None
+    return elicitation is not None and (elicitation.form is not None or elicitation.url is None)
+
+
+def ask(booking_id: str, ctx: Context) -> Elicit[Answer]:
+    if booking_id not in ferry.bookings:
+        raise ToolError(f"There is no booking {booking_id}.")
+    if ctx.protocol_version < "2025-06-18":
+        raise ToolError(f"This application cannot ask for confirmation. To cancel, call {ferry.PHONE}.")
+    return Elicit(f"Cancel {booking_id}?", Answer)
+
+
+@mcp.tool()
+async def cancel_booking(booking_id: str, answer: Annotated[Answer, Resolve(ask)]) -> str:
+    """Cancel a booking, such as B-1, once the passenger has confirmed."""
+    if not answer.confirm:
+        raise ToolError(f"The passenger did not confirm, so {booking_id} stays.")
+    ferry.cancel(booking_id)
+    return f"Cancelled {booking_id}."
+
+
+if __name__ == "__main__":
+    mcp.run(transport="streamable-http")
