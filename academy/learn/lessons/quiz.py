@@ -15,6 +15,7 @@ from django.utils.html import format_html, strip_tags
 from django.utils.translation import gettext as _
 
 from academy.content.questions import InvalidAnswerError, Kind, Marking, Option, Question
+from academy.learn.lessons.reasons import key_of, reasons_for
 
 _GAP = re.compile(r'<span data-gap="(\d+)"></span>')
 _MAX_GAP_CHARACTERS = 200
@@ -49,6 +50,10 @@ class Quiz:
     # Whether it takes no further answer.
     closed: bool = False
     explanation_html: str = ""
+    # Why a wrong answer that can be tried again is wrong.
+    reasons_html: tuple[str, ...] = ()
+    # The right answer, once a wrong one is final. A gap cannot be found by elimination, so there it comes at once.
+    key_html: tuple[str, ...] = ()
     error: str = ""
     # Where the form is posted. Without one it is a preview.
     action: str = ""
@@ -73,7 +78,7 @@ def quiz_for(
 ) -> Quiz:
     """The question as the learner may see it after giving `answer`, if any.
 
-    A wrong answer explains only what was picked, and can be tried again, unless it is `final`. An `incomplete` one
+    A wrong answer gets a reason, and can be tried again, unless it is `final`. An `incomplete` one
     keeps what was entered and says what is missing.
     """
     marking = None if incomplete else _marking(question, answer)
@@ -81,6 +86,7 @@ def quiz_for(
         answer = ()
     closed = marking is not None and (marking.correct or final)
     slots = _slots(question, answer, marking, closed=closed)
+    missed = marking if marking and not marking.correct else None
     return Quiz(
         id=question.id,
         kind=question.kind,
@@ -90,6 +96,8 @@ def quiz_for(
         state=_state(marking.correct) if marking else "",
         closed=closed,
         explanation_html=question.explanation_html if closed else "",
+        reasons_html=reasons_for(question, answer, missed) if missed and not closed else (),
+        key_html=key_of(question) if missed and (closed or question.kind == "gaps") else (),
         error=_what_is_missing(question.kind) if incomplete else "",
         action=action,
         number=number,

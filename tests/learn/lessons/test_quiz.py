@@ -4,9 +4,10 @@ from itertools import permutations
 import pytest
 from django.contrib.auth import get_user_model
 from django.template.loader import render_to_string
+from django.utils.html import strip_tags
 
 from academy.content.library import current_library
-from academy.content.questions import Option, Question
+from academy.content.questions import Option, Question, Slot
 from academy.learn.lessons.quiz import quiz_for
 from academy.progress.models import Answer
 
@@ -75,6 +76,56 @@ def test_a_miss_gives_its_place_and_explains_only_what_was_picked(client):
     assert "which argument is missing" not in html
 
 
+def feedback(client, question_id, given):
+    html = answer(client, question_id, given).text.partition('class="quiz-feedback"')[2]
+    return " ".join(strip_tags(html).split())
+
+
+def test_a_wrong_order_is_told_one_pair_and_why(client):
+    first, second, third = right_answer("put-in-order")
+
+    said = feedback(client, "put-in-order", [first, third, second])
+
+    assert "The SDK validates the arguments has to come before The function runs. Arguments are validated" in said
+
+
+def test_a_wrong_pair_is_told_where_its_choice_belongs(client):
+    said = feedback(client, "match-pairs", wrong_answer("match-pairs"))
+
+    assert "Invalid params goes with -32602, not with -32700. The method exists." in said
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("toolerror", "capitals matter"),
+        ("ToolError()", "and something more"),
+        ("ToolEror", "is close"),
+        ("isError", "belongs in another gap"),
+        ("Exception", "The answer begins with T."),
+    ],
+)
+def test_a_wrong_gap_gets_a_reason_and_offers_its_answer(client, typed, reason):
+    said, _, key = feedback(client, "fill-gaps", ["isError", typed]).partition("Show the answer")
+
+    assert reason in said
+    assert "Its text reaches the model." in said
+    assert "isError ToolError" in key
+
+
+def test_a_clue_to_a_gap_leaves_its_answer_out():
+    asked = Question("q", "gaps", 1, "", slots=(Slot("", ("code",), "<p>A <code>code</code> is stable.</p>"),))
+
+    assert quiz_for(asked, ["x"]).reasons_html[-1] == "<p>A <code>___</code> is stable.</p>"
+
+
+@pytest.mark.parametrize("question_id", ["put-in-order", "fill-gaps", "match-pairs"])
+def test_a_final_wrong_answer_lists_the_right_one(question_id):
+    quiz = quiz_for(question(question_id), wrong_answer(question_id), final=True)
+
+    assert len(quiz.key_html) == len(right_answer(question_id))
+
+
 def test_a_right_answer_explains_every_option(client):
     html = answer(client, "pick-one", right_answer("pick-one")).text
     assert "It has no id to reply to." in html
@@ -82,7 +133,9 @@ def test_a_right_answer_explains_every_option(client):
 
 
 def test_half_of_several_says_that_there_is_more(client):
-    assert "There is more to select." in answer(client, "pick-several", right_answer("pick-several")[:1]).text
+    said = feedback(client, "pick-several", right_answer("pick-several")[:1])
+
+    assert "There is more to select. You left out 1 right option. A clue: It names what is asked." in said
 
 
 def test_the_page_is_the_same_whichever_option_is_right(client, lessons_dir):
