@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -36,20 +36,27 @@ class Hit:
     lesson: Lesson
     passage: Passage
     score: float
+    # Whether it holds every word of the query.
+    is_complete: bool = False
 
 
-def search(lessons: Iterable[Lesson], query: str, language: str) -> list[Hit]:
-    """The passages that hold any word of the query, the best first. A word also finds those that begin with it."""
-    words = _WORD.findall(fold(query[:2000]))
-    words = list(dict.fromkeys([word for word in words if word not in _STOP_WORDS] or words))[:_MAX_QUERY_WORDS]
+def search(
+    lessons: Iterable[Lesson], query: str, language: str, *, course_titles: Mapping[str, str] | None = None
+) -> list[Hit]:
+    """The passages that hold any word of the query, the best first. A word also finds those that begin with it.
+
+    With `course_titles`, by course id, a lesson is also found by the title of its course.
+    """
+    words = _words_of(query)
     if not words:
         return []
     entries = []
     for lesson in lessons:
         page = lesson.page(language)
+        titles = f"{page.title} {page.promise} {(course_titles or {}).get(lesson.course_id, '')}"
         # The opening passage stands for the lesson, so it answers to the title and the promise too.
         for index, passage in enumerate((*page.sections, *page.faq)):
-            heading = f"{passage.heading} {page.title} {page.promise}" if index == 0 else passage.heading
+            heading = f"{passage.heading} {titles}" if index == 0 else passage.heading
             counts = _count(heading, passage.text, page.language)
             uses = [_uses(_stem(word, page.language), counts) for word in words]
             entries.append((lesson, passage, counts.total(), uses))
@@ -65,8 +72,24 @@ def search(lessons: Iterable[Lesson], query: str, language: str) -> list[Hit]:
             score = sum(
                 rarity * use * (_SATURATION + 1) / (use + damping) for rarity, use in zip(rarities, uses, strict=True)
             )
-            hits.append(Hit(lesson, passage, score * found / len(words)))
+            hits.append(Hit(lesson, passage, score * found / len(words), found == len(words)))
     return sorted(hits, key=lambda hit: -hit.score)
+
+
+def holds(text: str, query: str, language: str) -> bool:
+    """Whether a short text, such as a title, has every word of the query."""
+    counts, words = _count("", text, language), _words_of(query)
+    return bool(words) and all(_uses(_stem(word, language), counts) for word in words)
+
+
+def stems(text: str, language: str) -> list[str]:
+    """The text's words in order, in the form in which they are compared."""
+    return [_stem(word, language) for word in _WORD.findall(fold(text))]
+
+
+def _words_of(query: str) -> list[str]:
+    words = _WORD.findall(fold(query[:2000]))
+    return list(dict.fromkeys([word for word in words if word not in _STOP_WORDS] or words))[:_MAX_QUERY_WORDS]
 
 
 def _uses(stem: str, counts: Counter[str]) -> float:

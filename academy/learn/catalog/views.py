@@ -8,8 +8,9 @@ from django.views.decorators.vary import vary_on_headers
 
 from academy.accounts.access import access_to, library_for
 from academy.learn.addresses import course_url, moved_to
+from academy.learn.catalog.glossary import entries_for
 from academy.learn.catalog.outline import by_level, first_open_lesson, outline_of, prerequisites_of, stops_of
-from academy.learn.catalog.search import MAX_QUERY_CHARACTERS, results_for
+from academy.learn.catalog.search import MAX_QUERY_CHARACTERS, readable_courses, results_for
 from academy.learn.catalog.showcase import showcase
 from academy.learn.catalog.structured_data import catalog_data, course_data
 from academy.learn.offline.views import readable_offline
@@ -76,4 +77,7 @@ def search(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def glossary(request: HttpRequest) -> HttpResponse:
-    return render(request, "learn/catalog/glossary.html", {"terms": library_for(request.user).glossary(get_language())})
+    library, language = library_for(request.user), get_language()
+    lessons = [lesson for course in readable_courses(library, request.user) for lesson in course.lessons]
+    entries = entries_for(library.glossary(language), lessons, language)
+    return render(request, "learn/catalog/glossary.html", {"entries": entries})

@@ -1,10 +1,12 @@
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
 from django.test import Client
 from django.utils import timezone
 
+from academy.content.library import current_library
 from academy.grading.wire import exchanges, request_line
 from academy.learn.catalog import showcase
 from academy.learn.catalog.search import excerpt
@@ -90,6 +92,48 @@ def test_the_glossary_gives_each_term_in_both_languages(client, lessons_dir):
     html = client.get("/es/glossary/").text
     assert '<a href="#tool">Herramienta</a> <span lang="en">Tool</span>' in html
     assert "Algo que se puede llamar." in html
+
+
+def test_search_finds_a_course_and_its_lessons_by_its_title(client, lessons_dir):
+    path = lessons_dir / "basics/es.md"
+    path.write_text(re.sub("title: .*", "title: Seguridad", path.read_text()))
+
+    html = client.get("/es/search/?q=seguridad").text
+
+    assert 'href="/es/courses/basics/"' in html
+    assert 'href="/es/courses/basics/divide/"' in html
+
+
+def test_search_finds_a_term_and_its_entry_links_to_the_lesson_that_teaches_it(client, lessons_dir):
+    (lessons_dir / "glossary").mkdir(exist_ok=True)
+    (lessons_dir / "glossary/en.md").write_text("## crash\n\nA sudden end.\n\n## zebra\n\nIn no lesson.\n")
+
+    found, glossary = client.get("/en/search/?q=zebras").text, client.get("/en/glossary/").text
+
+    assert 'href="/en/glossary/#zebra"' in found
+    assert "No lesson mentions" not in found
+    assert glossary.count("Learn it in") == 1
+    assert 'href="/en/courses/basics/divide/"' in glossary
+
+
+def test_search_points_to_results_in_another_language(client):
+    assert 'href="/es/search/?q=excepci%C3%B3n"' in client.get("/en/search/?q=excepción").text.partition("<main")[2]
+    assert "another language" not in client.get("/en/search/?q=exception").text
+
+
+def test_search_and_the_glossary_show_nothing_of_a_course_that_is_closed_to_the_visitor(client, lessons_dir):
+    (lessons_dir / "glossary").mkdir(exist_ok=True)
+    (lessons_dir / "glossary/en.md").write_text("## crash\n\nA sudden end.\n")
+    paths = ("/en/search/?q=basics", "/en/search/?q=divide", "/en/search/?q=excepción", "/en/glossary/")
+
+    def shown():
+        return [bool(re.search("/courses/basics/|another language", client.get(path).text)) for path in paths]
+
+    assert all(shown())
+    course = lessons_dir / "basics/en.md"
+    course.write_text(course.read_text().replace("level:", "audience: members\nlevel:"))
+    current_library().refresh()
+    assert not any(shown())
 
 
 def test_every_address_in_the_sitemap_opens(client):
