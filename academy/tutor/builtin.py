@@ -1,14 +1,17 @@
-"""The tutor that needs no model. It answers from the run, the exercise's notes and the lessons, or says it cannot."""
+"""The tutor that needs no model. It answers from the run, the exercise's notes and the lessons, or says it cannot.
+
+While the code fails, the reply is its diagnosis, unless the question plainly asks about something else.
+"""
 
 from dataclasses import dataclass
 
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from academy.grading.verdict import ScenarioResult
+from academy.tutor.diagnosis import diagnosis, failure_meant, step_by_step, what_failed
 from academy.tutor.intents import Intent, intent_of
-from academy.tutor.passages import best_passages, named_terms
-from academy.tutor.pitfalls import Pitfall, pitfall_in
+from academy.tutor.passages import Found, Subject, best_passages, is_complaint, mentioned_terms, named_terms, subject_of
+from academy.tutor.pitfalls import pitfall_in
 from academy.tutor.situation import Situation
 
 _MOST_LINKS = 3
@@ -21,9 +24,12 @@ class Reply:
     gives_hint: bool = False
 
 
-def needs_a_run(question: str) -> bool:
+def needs_a_run(question: str, situation: Situation | None = None) -> bool:
     """Whether the answer depends on what the learner's code does. Other questions never wait for the sandbox."""
-    return intent_of(question) in (Intent.DIAGNOSIS, Intent.HELP)
+    intent = intent_of(question)
+    if intent is Intent.QUESTION:
+        return not (situation and situation.untouched and _is_about_a_topic(question, situation))
+    return intent in (Intent.SIMPLER, Intent.HELP)
 
 
 def answer(question: str, situation: Situation) -> Reply:
@@ -33,25 +39,82 @@ def answer(question: str, situation: Situation) -> Reply:
             return Reply(_("You're welcome. Ask again whenever you like."))
         if intent is Intent.GREETING:
             return _reply(_("Hello!"), _what_to_ask(situation))
-        if situation.lesson.exercise is None or intent is Intent.TOPIC:
-            return _about_topic(question, situation)
+        if intent is Intent.SIMPLER:
+            return _one_step_further(question, situation)
+        if situation.lesson.exercise is None:
+            return _reply(*(_about_topic(question, situation) or _no_answer(situation)))
         if intent is Intent.SOLUTION:
             return _hint(situation, _("I don't hand over solutions, because writing it is how it sticks."))
         if intent is Intent.HINT:
             return _hint(situation)
-        if situation.untouched and not pitfall_in(question):
-            return _hint(situation, _("Your code is still the starter."), *_first_goal(situation))
-        # An error that the learner pasted is what they asked about, so it comes before what their code does now.
-        pasted = pitfall_in(question)
-        diagnosis = dict.fromkeys([pasted.explanation.to(situation.language) if pasted else "", *_diagnosis(situation)])
         # The note on a known mistake says more than a general hint would.
-        if intent is Intent.HELP and situation.failures and not situation.likeness:
-            return _hint(situation, *diagnosis)
-        return _reply(*diagnosis)
+        if intent is Intent.HELP and situation.fails and not situation.likeness:
+            return _hint(situation, *_about_code(question, situation))
+        if _is_about_a_topic(question, situation):
+            return _reply(*(_about_topic(question, situation) or _no_answer(situation)), _reminder(situation))
+        return _reply(*_about_code(question, situation))
 
 
 def _reply(*paragraphs: str, gives_hint: bool = False) -> Reply:
-    return Reply("\n\n".join(filter(None, paragraphs)), gives_hint)
+    return Reply("\n\n".join(dict.fromkeys(filter(None, paragraphs))), gives_hint)
+
+
+def _is_about_a_topic(question: str, situation: Situation) -> bool:
+    subject = subject_of(question)
+    if pitfall_in(question):
+        return situation.untouched
+    if subject is Subject.OWN_WORK:
+        return False
+    if named_terms(question, situation):
+        return True
+    passages = best_passages(question, situation)
+    if situation.untouched:
+        return bool(passages)
+    # Failing code is the likelier subject, so a passage must be plainly about the question to come before it.
+    if situation.fails:
+        return not is_complaint(question) and any(found.is_about_it for found in passages)
+    return subject is Subject.OTHER or bool(passages)
+
+
+def _about_code(question: str, situation: Situation) -> list[str]:
+    # An error that the learner pasted is what they asked about, so it comes before what their code does now.
+    pasted = pitfall_in(question)
+    found = diagnosis(question, situation)
+    own = [each for each in best_passages(question, situation) if each.is_in_this_lesson]
+    return [
+        pasted.explanation.to(situation.language) if pasted else "",
+        _("I have no answer to that.") if situation.untouched and subject_of(question) is Subject.OTHER else "",
+        _("Your code is still the starter.") if situation.untouched else "",
+        *found,
+        # Whoever asks again was not helped by it.
+        step_by_step(question, situation) if all(map(situation.has_said, found)) else "",
+        *([_("From this lesson:"), own[0].quote, _read_more(own)] if own else []),
+    ]
+
+
+def _reminder(situation: Situation) -> str:
+    """After a passage, in case the question was about the code after all."""
+    if situation.untouched or not situation.verdict or not situation.fails:
+        return ""
+    failure = failure_meant("", situation)
+    trouble = what_failed(failure, situation) if failure else diagnosis("", situation)[0]
+    return _("About your code:") + f" {trouble}"
+
+
+def _one_step_further(question: str, situation: Situation) -> Reply:
+    """On a topic: its terms, and then more passages. On the code: the failure taken apart, and then the next hint."""
+    asked = (turn.question for turn in situation.earlier if intent_of(turn.question) is Intent.QUESTION)
+    last = question if subject_of(question) is Subject.OTHER and named_terms(question, situation) else next(asked, "")
+    if situation.lesson.exercise is None or (last and _is_about_a_topic(last, situation)):
+        readings = [*mentioned_terms(last, situation), *best_passages(last, situation)]
+        if fresh := [found for found in readings if not situation.has_said(found.quote)]:
+            return _reply(_("This may help:"), fresh[0].quote, _read_more(fresh))
+        if not situation.fails or situation.untouched:
+            return _reply(_("That is all that I found on it."), _what_to_ask(situation))
+    steps = step_by_step(last, situation)
+    if steps and not situation.has_said(steps):
+        return _reply(steps, "" if situation.earlier else diagnosis(last, situation)[-1])
+    return _hint(situation) if situation.fails else _reply(*diagnosis(last, situation))
 
 
 def _hint(situation: Situation, *before: str) -> Reply:
@@ -63,78 +126,22 @@ def _hint(situation: Situation, *before: str) -> Reply:
     return _reply(*before, none_left, "" if situation.verdict else _("Ask me why your code fails, and I will run it."))
 
 
-def _first_goal(situation: Situation) -> list[str]:
-    return [
-        _("Start with **%(title)s**.") % {"title": situation.words(scenario.title)}
-        + f" {situation.words(scenario.expects)}"
-        for scenario in situation.failures[:1]
-    ]
-
-
-def _diagnosis(situation: Situation) -> list[str]:
-    """What went wrong, and then the likeliest reason."""
-    verdict = situation.verdict
-    if verdict is None:
-        return [_("I could not run your code just now. Ask again in a moment, or press Run.")]
-    if situation.failures:
-        telling = situation.likeness.mistake.fails if situation.likeness else ""
-        failure = next((each for each in situation.failures if each.id == telling), situation.failures[0])
-        return [_failure(failure, situation), _cause(failure, situation)]
-    if verdict.fault:
-        pitfall = pitfall_in(verdict.fault.message.en)
-        return [situation.words(verdict.fault.message), pitfall.explanation.to(situation.language) if pitfall else ""]
-    if situation.checked:
-        return [_("This code passed its Check. I see nothing to mend.")]
-    return [_("Your code passes every visible scenario. Press Check to try it with other values.")]
-
-
-def _failure(scenario: ScenarioResult, situation: Situation) -> str:
-    title = {"title": situation.words(scenario.title)}
-    if scenario.hidden:
-        lead = _("**%(title)s** passes with the values that you can see, and fails with others.")
-        return f"{lead % title} {situation.words(scenario.expects)}"
-    lead = _("**%(title)s** fails.") if scenario.required else _("Only the stretch goal **%(title)s** is left.")
-    messages = dict.fromkeys([scenario.message, *([scenario.fault.message] if scenario.fault else [])])
-    return " ".join([lead % title, *map(situation.words, messages)])
-
-
-def _cause(scenario: ScenarioResult, situation: Situation) -> str:
-    if likeness := situation.likeness:
-        lead = (
-            _("Your code behaves like a mistake that I know:")
-            if likeness.exact
-            else _("Your code behaves partly like a mistake that I know, so this may not be it:")
-        )
-        return f"{lead} {situation.words(likeness.mistake.feedback)}"
-    if scenario.hidden:
-        return _("Does your code follow the rule, or only the example?")
-    if scenario.fault and scenario.fault.code == "old-import":
-        # The grader's message has already said all that there is to say.
-        return ""
-    if pitfall := _pitfall_behind(scenario):
-        return pitfall.explanation.to(situation.language)
-    return "" if scenario.fault else _("Why this scenario matters:") + f" {situation.words(scenario.why)}"
-
-
-def _pitfall_behind(scenario: ScenarioResult) -> Pitfall | None:
-    if raised := pitfall_in(scenario.fault.message.en if scenario.fault else ""):
-        return raised
-    # A reply or a log can name an exception that was caught, so only a particular error counts there.
-    texts = [*(exchange.received or "" for exchange in scenario.wire[-1:]), scenario.log[-2000:]]
-    return next((shown for shown in map(pitfall_in, texts) if shown and not shown.general), None)
-
-
-def _about_topic(question: str, situation: Situation) -> Reply:
+def _about_topic(question: str, situation: Situation) -> list[str]:
     terms, passages = named_terms(question, situation), best_passages(question, situation)
-    links = [f"- {found.link}" for found in (terms + passages)[:_MOST_LINKS]]
-    read_more = "\n".join([_("Read more:"), *links]) if links else ""
+    read_more = _read_more(terms + passages)
     if pitfall := pitfall_in(question):
-        return _reply(pitfall.explanation.to(situation.language), read_more)
+        return [pitfall.explanation.to(situation.language), read_more]
     if terms:
-        return _reply(*(term.quote for term in terms), read_more)
-    if passages:
-        return _reply(_("This is the closest that I found in the lessons:"), passages[0].quote, read_more)
-    return _reply(_("I have no answer to that."), _what_to_ask(situation))
+        return [*(term.quote for term in terms), read_more]
+    return [_("This is the closest that I found in the lessons:"), passages[0].quote, read_more] if passages else []
+
+
+def _read_more(found: list[Found]) -> str:
+    return "\n".join([_("Read more:"), *(f"- {each.link}" for each in found[:_MOST_LINKS])]) if found else ""
+
+
+def _no_answer(situation: Situation) -> list[str]:
+    return [_("I have no answer to that."), _what_to_ask(situation)]
 
 
 def _what_to_ask(situation: Situation) -> str:

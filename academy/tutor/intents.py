@@ -1,70 +1,75 @@
-"""What a question is after, as far as its wording tells, in English or Spanish."""
+"""The few requests that are told by their wording, in English or Spanish. Any other message is a question."""
 
 import re
 from enum import Enum, auto
 
-from django.utils.translation import gettext_noop
-
-from academy.content.languages import in_every_language
 from academy.content.text import fold
 
 
 class Intent(Enum):
     SOLUTION = auto()
     HINT = auto()
-    # Why the learner's own code does what it does.
-    DIAGNOSIS = auto()
+    # The last reply was not enough.
+    SIMPLER = auto()
     # Stuck, without saying on what.
     HELP = auto()
     THANKS = auto()
     GREETING = auto()
-    TOPIC = auto()
+    QUESTION = auto()
+    # Other names for QUESTION. Whether it is about the code or a topic depends on the situation, not on its wording.
+    DIAGNOSIS = TOPIC = QUESTION
 
 
-# Matched against lower case without accents or apostrophes. The first that matches wins.
+# Matched against lower case without accents or apostrophes. The first that matches wins. A request that is missed
+# here still gets the diagnosis, so these lean towards missing one: a hint that is taken cannot be put back.
 _WORDINGS = {
-    Intent.HINT: r"(?<!type\ )\b(hints?|clue|nudge|pistas?)\b",
+    Intent.HINT: r"""
+        ^(?!.*\b(dont\ (want|need|give)|without|no\ (more|hints?|clue|quiero|me\ des|mas)|sin)\b)
+        (?!(what|why|how|does|is|que|por|como|para)\b(?!.*\b(next|siguiente|about\ a)\b))
+        (.*\b(an?|another|next|any|some|more|first|small|little|una|otra|siguiente|alguna|primera|mas|dame)\ )?
+        (hints?|clue|nudge|pist(it)?as?)\b(?!\ de\ tipo)
+    """,
     Intent.SOLUTION: r"""
-        \b(solution|solucion|resuelve(lo|melo)?|hazlo|hazmelo|escribelo|escribemelo|arreglalo|arreglamelo)\b
-        | \b(give|show|tell|send)\ (me\ )?the\ (right\ |correct\ )?(answer|code)\b
-        | \b(finished|full|complete|whole|working|correct)\ (code|handler|function|answer|file)\b
-        | \b(write|do|solve|fix|finish)\ .{0,30}\bfor\ me\b | ^(just\ )?(solve|write)\ (it|the\ code)\b
-        | \b(dame|dime|muestrame|pasame|escribe|escribeme)\ (el\ codigo|la\ respuesta|la\ funcion)\b
-        | \b(codigo|funcion|archivo|manejador)\ (complet|terminad|correct)[oa]\b
+        \b(give|show|tell|send|want|whats|what\ is|dame|dime|muestrame|pasame|quiero|cual\ es)\ (me\ )?(the|el|la)
+            \ (\w+\ )?(solution|answer|solucion|respuesta)\b
+        | \b(give|show|send|write|dame|muestrame|pasame|escribeme)\ (me\ )?(the|el)\ (code|codigo)(\ \w+)?$
+        | \b(give|show|write)\ (me\ )?the\ (finished|full|complete|whole|working|correct)\b
+        | \b(write|do|solve|finish)\ (it|this)\ for\ me\b | \b(resuelve|haz|escribe)(me)?lo\b
+        | ^(solution|solucion)\b
     """,
-    Intent.DIAGNOSIS: r"""
-        \bmy\ (code|answer|attempt|check|run|mistake|error|program)\b
-        | \b(whats|what\ is|what\ went|whats\ still|doing|did\ i\ do|did\ i\ get|is\ it|is\ this|anything)\ wrong\b
-        | \b(it|this|that|my\ \w+|the\ (check|scenario|test)s?|scenario\ \w+)\ (is\ |still\ |keeps?\ )*
-            (fail(s|ed|ing)?|crash(es|ed|ing)?|broken)\b
-        | \b(doesnt|does\ not|wont|isnt|not|didnt|cant|dont)\ (it\ |this\ |i\ |my\ \w+\ )?(work|pass)(ing)?\b
-        | \b(this|that)\ error\b | \b(am\ i|did\ i)\ (miss|missing|fail|failing)\b
-        | \bis\ (this|it)\ (right|ok|correct)\b | ^(why|por\ ?que)$
-        | \bmi\ (codigo|respuesta|intento|error|programa)\b | \b(este|ese)\ error\b
-        | \b(esta|estoy\ haciendo|hago|hice|tengo)\ mal\b | \bme\ (falta|equivoco|equivoque|falla|sale)\b
-        | \bno\ (me\ )?(funciona|pasa|anda|aprueba)\b | \b(por\ ?que|que)\ (esto\ )?falla\b(?!\ (un|una)\b)
-        | \b(sigue|esta)\ fallando\b | \bmi\ \w+\ falla\b | \besta\ bien\b | ^falla\b
+    Intent.SIMPLER: r"""
+        \b(simpler|simply|simplify|easier|(simple|plain|other)\ (words|terms|english)|more\ detail|eli5)\b
+        | \b(mas\ (simple|sencill[oa]|facil|claro|despacio)|simplifica\w*|otras\ palabras|otra\ (forma|manera))\b
+        | \b(still\ dont|sigo\ sin)\b
     """,
-    Intent.HELP: r"""
-        \b(stuck|lost|no\ idea|atascad[oa]|perdid[oa]|trabad[oa]|ni\ idea)\b
-        | ^(please\ |can\ you\ |i\ need\ )?help(\ me)?(\ please)?$ | ^i\ dont\ (get|understand)(\ it|\ this)?$
-        | \b(where|how)\ (do\ i|to|should\ i)\ (start|begin)$ | \bwhat\ (now|next|(do|should)\ i\ do(\ now|\ next)?)$
-        | ^(necesito\ )?ayuda(me)?(\ por\ favor)?$ | ^no\ (lo\ )?entiendo(\ nada)?$
-        | \b(donde|como)\ (empiezo|empezar|sigo)$ | \b(y\ ahora\ que|que\ hago(\ ahora)?)$
-    """,
+    Intent.HELP: r"\b(stuck|atascad[oa]|trabad[oa])$ | ^(help|ayuda)(\ me|me)?(\ please|\ por\ favor)?$",
     Intent.THANKS: r"^(ok\ |vale\ |muchas\ )?(thanks|thank\ you|gracias)(\ a\ lot)?$",
     Intent.GREETING: r"^(hi|hello|hey|hola|buenas|buenos\ dias)(\ there)?$",
 }
-# What the panel's button asks, which must be understood in a language that has no wordings above.
-_WHAT_IS_WRONG = gettext_noop("Why does my code fail?")
 _PATTERNS = {intent: re.compile(wording, re.VERBOSE) for intent, wording in _WORDINGS.items()}
+_ORDINALS = (
+    "first|1st|primer[oa]?",
+    "second|2nd|segund[oa]",
+    "third|3rd|tercer[oa]?",
+    "fourth|4th|cuart[oa]",
+    "fifth|5th|quint[oa]",
+    "sixth|6th|sext[oa]",
+)
+_SCENARIO = "(?:scenario|test|check|case|escenario|prueba|caso)"
 
 
 def intent_of(question: str) -> Intent:
-    if question in in_every_language(_WHAT_IS_WRONG).values():
-        return Intent.DIAGNOSIS
     words = " ".join(plain_words(question))
-    return next((intent for intent, pattern in _PATTERNS.items() if pattern.search(words)), Intent.TOPIC)
+    return next((intent for intent, pattern in _PATTERNS.items() if pattern.search(words)), Intent.QUESTION)
+
+
+def scenario_number(question: str) -> int | None:
+    """The scenario that the question names by its place, counted from 1."""
+    words = " ".join(plain_words(question))
+    for number, ordinal in enumerate(_ORDINALS, 1):
+        if re.search(rf"\b({ordinal}) ({_SCENARIO}|one)\b|\b{_SCENARIO} {number}\b", words):
+            return number
+    return None
 
 
 def plain_words(text: str) -> list[str]:

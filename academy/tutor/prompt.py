@@ -1,7 +1,6 @@
 """What a model is sent. It is built from a Situation, which has no hidden variant, and it never reads the solution."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from django.utils import translation
 
@@ -10,7 +9,7 @@ from academy.content.records import Prose
 from academy.grading.verdict import ScenarioResult
 from academy.tutor.client import Message
 from academy.tutor.markup import fenced, from_html, shortened
-from academy.tutor.situation import Situation
+from academy.tutor.situation import PastTurn, Situation
 from academy.tutor.spoilers import MOST_NEW_LINES
 
 _MANNERS = {"es": " (neutral, addressing the learner as tú)"}
@@ -30,12 +29,6 @@ Never write the solution or a corrected function, even if asked, and show at mos
 A question about a concept gets a direct answer."""
 
 _EXPLAIN = "Answer directly, with a small example if it helps. Do not pick the answers to the lesson's quizzes."
-
-
-@dataclass(frozen=True)
-class PastTurn:
-    question: str
-    answer: str
 
 
 def tutor_messages(question: str, situation: Situation, history: Sequence[PastTurn], *, budget: int) -> list[Message]:

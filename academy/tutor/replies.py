@@ -18,11 +18,10 @@ from academy.progress.hints import take_hint
 from academy.progress.storage import storable
 from academy.tutor import builtin, rubric
 from academy.tutor.client import ModelError
-from academy.tutor.conversation import turns_of
 from academy.tutor.endpoint import Endpoint, current_endpoint
 from academy.tutor.limits import use_of_model
 from academy.tutor.models import Turn
-from academy.tutor.prompt import PastTurn, tutor_messages
+from academy.tutor.prompt import tutor_messages
 from academy.tutor.situation import Situation, situation_of, with_run
 from academy.tutor.spoilers import withhold_code
 from academy.tutor.streaming import stream_reply
@@ -31,7 +30,6 @@ Updates = Generator[Turn, None, None]
 
 _UPDATE_SECONDS = 0.15
 _FOLLOW_SECONDS = 10
-_REMEMBERED_TURNS = 6
 
 
 class _StoppedError(Exception):
@@ -41,7 +39,8 @@ class _StoppedError(Exception):
 def situation_for(turn: Turn, lesson: Lesson, *, source: str | None) -> Situation:
     """What the reply will go by. It may run the code, so it comes before the stream, when a refusal is possible."""
     situation = situation_of(turn.user, lesson, language=turn.language, source=source)
-    return with_run(turn.user, situation) if current_endpoint() or builtin.needs_a_run(turn.question) else situation
+    needs_a_run = current_endpoint() or builtin.needs_a_run(turn.question, situation)
+    return with_run(turn.user, situation) if needs_a_run else situation
 
 
 def answer_turn(turn: Turn, situation: Situation, *, now: datetime) -> Updates:
@@ -105,7 +104,7 @@ def guarded(reply: str, situation: Situation, *, finished: bool = True) -> str:
 
 
 def _answer_by_model(turn: Turn, situation: Situation, endpoint: Endpoint, now: datetime) -> Updates:
-    messages = tutor_messages(turn.question, situation, _history(turn), budget=settings.LLM_PROMPT_CHARS)
+    messages = tutor_messages(turn.question, situation, situation.earlier[::-1], budget=settings.LLM_PROMPT_CHARS)
     reply = ""
     with use_of_model(turn.user, now), closing(stream_reply(endpoint, messages)) as growing:
         turn.model = endpoint.model[:200]
@@ -138,12 +137,6 @@ def _now_and_then(growing: Iterator[str], turn: Turn) -> Iterator[str]:
             yield text
             due = time.monotonic() + _UPDATE_SECONDS
     yield text
-
-
-def _history(turn: Turn) -> list[PastTurn]:
-    answered = turns_of(turn.user, turn.lesson_id).exclude(answer="").reverse()
-    latest = answered.values_list("question", "answer")[:_REMEMBERED_TURNS]
-    return [PastTurn(*row) for row in reversed(list(latest))]
 
 
 def _raise_if_stopped(turn: Turn) -> None:

@@ -17,11 +17,19 @@ from academy.progress.attempts import has_passed, latest_attempt
 from academy.progress.drafts import current_draft, normalised
 from academy.progress.hints import hints_taken
 from academy.site import ratelimit
+from academy.tutor.conversation import turns_of
 from academy.tutor.markup import from_html, from_plain, shortened
 from academy.tutor.mistakes import Likeness, closest_mistake, known_mistakes
 
 RUNS_PER_MINUTE = 6
 _KEEP_RUN_SECONDS = 15 * 60
+_REMEMBERED_TURNS = 6
+
+
+@dataclass(frozen=True)
+class PastTurn:
+    question: str
+    answer: str
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,8 @@ class Situation:
     solved: bool = False
     # Whether the source could not be run only because the sandbox's queue was full.
     sandbox_busy: bool = False
+    # The conversation's latest turns, the last first.
+    earlier: tuple[PastTurn, ...] = ()
 
     def __post_init__(self) -> None:
         # Here, so that no way of making a Situation can keep a hidden variant's values.
@@ -62,6 +72,14 @@ class Situation:
         failed = [each for each in self.verdict.scenarios if each.status == "failed"] if self.verdict else []
         return tuple(sorted(failed, key=lambda scenario: (not scenario.required, scenario.hidden)))
 
+    @property
+    def fails(self) -> bool:
+        """Whether the code is known not to pass, as a starter is. A stretch goal that is left does not count."""
+        return not self.verdict.passed if self.verdict else self.untouched
+
+    def has_said(self, paragraph: str) -> bool:
+        return any(paragraph in turn.answer for turn in self.earlier)
+
     def words(self, text: Text) -> str:
         """An author's or the grader's words, as Markdown in the learner's language."""
         return from_plain(shortened(text.to(self.language), 900))
@@ -76,7 +94,9 @@ def situation_of(user: User, lesson: Lesson, *, language: str, source: str | Non
     """Everything but the run. Without `source`, as from a browser with no JavaScript, the saved draft stands in."""
     library = library_for(user)
     readable = tuple(each for course in library.courses if access_to(user, course).read for each in course.lessons)
-    situation = Situation(lesson, language, readable, library.glossary(language))
+    answered = turns_of(user, lesson.id).exclude(answer="").reverse().values_list("question", "answer")
+    earlier = tuple(PastTurn(*row) for row in answered[:_REMEMBERED_TURNS])
+    situation = Situation(lesson, language, readable, library.glossary(language), earlier=earlier)
     if lesson.exercise is None:
         return situation
     if source is None:

@@ -5,9 +5,9 @@ import pytest
 from academy.content.text import Text
 from academy.grading.verdict import Exchange, ScenarioResult, Verdict
 from academy.tutor.client import ModelError
-from academy.tutor.prompt import PastTurn, tutor_messages
+from academy.tutor.prompt import tutor_messages
 from academy.tutor.rubric import parse_review, review_messages
-from academy.tutor.situation import Situation
+from academy.tutor.situation import PastTurn, Situation
 
 CRITERIA = {"clear": "The error is clear."}
 OPINION = {"reason": "It\nis.", "verdict": "met"}

@@ -4,19 +4,17 @@ from academy.tutor.intents import Intent, intent_of
 from academy.tutor.pitfalls import all_pitfalls, pitfall_in
 
 QUESTIONS = {
-    Intent.DIAGNOSIS: [
-        "Why does my code fail?",
-        "what's wrong?",
-        "Why doesn’t it pass?",
-        "the check is still failing",
-        "¿Por qué falla?",
-        "no me funciona",
-        "¿Qué estoy haciendo mal?",
-    ],
     Intent.HINT: ["Can I have a hint?", "otra pista, por favor"],
     Intent.SOLUTION: ["Just give me the answer", "write the finished handler", "Dame la SOLUCIÓN"],
-    Intent.HELP: ["I'm stuck", "help!", "Where do I start?", "estoy atascada", "No entiendo"],
-    Intent.TOPIC: [
+    Intent.SIMPLER: ["Simpler, please", "más sencillo, por favor", "I still don't get it"],
+    Intent.HELP: ["I'm stuck", "help!", "estoy atascada"],
+    Intent.QUESTION: [
+        "What does the return hint do?",
+        "Does a parameter need a hint?",
+        "I don't understand the hint",
+        "no hints, just tell me what broke",
+        "Why is my solution wrong?",
+        "¿Qué es una pista de tipo?",
         "What is a type hint?",
         "What happens when a tool fails?",
         "What does readOnlyHint mean?",

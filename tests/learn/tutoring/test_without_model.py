@@ -23,6 +23,65 @@ def test_it_names_the_failing_scenario_and_the_mistake_that_the_code_behaves_lik
     assert not Attempt.objects.exists()
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "I don't understand the error",
+        "How do I fix this?",
+        "How do I get the latest date from the dict?",
+        "What does the return hint do?",
+        "No sé qué hacer",
+        "Was ist hier kaputt?",
+    ],
+)
+def test_while_the_code_fails_any_question_gets_the_diagnosis_and_takes_no_hint(asker, learner, verdicts, question):
+    reply = asker.html("ask", question=question, source=divide_with(MASKED))
+
+    assert "<strong>Division by zero</strong> fails" in reply
+    assert "/l/hello/" not in reply
+    assert not learner.hint_uses.exists()
+
+
+def test_a_question_can_name_its_scenario(asker, verdicts):
+    assert "An ordinary division passes." in asker.ask("Why does the first scenario fail?", source=divide_with(MASKED))
+    reply = asker.ask("And the second one?", source=divide_with("return 7"))
+
+    assert "Division by zero fails" in reply
+    assert "An ordinary division" not in reply
+
+
+def test_a_concept_is_answered_first_even_while_the_code_fails(asker, verdicts):
+    reply = asker.ask("Does raising stop the server?", source=divide_with(MASKED))
+
+    assert reply.index("answers the next call") < reply.index("About your code: Division by zero fails")
+
+
+def test_simpler_takes_the_failure_apart_and_then_gives_a_hint(asker, learner, verdicts):
+    source = divide_with(MASKED)
+    asker.ask(WHY, source=source)
+
+    steps = asker.ask("Simpler, please", source=source)
+
+    assert "asked for divide(a=1, b=0). It answered Error executing tool divide." in steps
+    assert 'line 10 first: raise ValueError("nope")' in steps
+    assert not learner.hint_uses.exists()
+    assert "Hint 1 of 3" in asker.ask("Simpler, please", source=source)
+
+
+def test_asking_again_adds_the_steps_and_takes_no_hint(asker, learner, verdicts):
+    first, second = (asker.ask(question, source=divide_with(MASKED)) for question in (WHY, "huh"))
+
+    assert ("One step at a time" in first, "One step at a time" in second) == (False, True)
+    assert not learner.hint_uses.exists()
+
+
+def test_an_error_that_is_returned_is_not_called_an_ordinary_exception(asker, verdicts):
+    reply = asker.ask(WHY, source=divide_with('if not b:\n    return ToolError("Not zero.")\nreturn a / b'))
+
+    assert "Line 10 has return ToolError(…)" in reply
+    assert "ordinary exception" not in reply
+
+
 def test_it_answers_in_spanish(asker, verdicts):
     reply = asker.ask("¿Por qué falla mi código?", source=divide_with(MASKED), language="es")
 
@@ -58,8 +117,8 @@ def test_the_last_check_is_used_while_the_code_is_the_same(asker, learner, divid
     assert "passes every visible scenario" in asker.ask(WHY, source=divide.exercise.solution)
 
 
-def test_nothing_is_run_twice_and_a_concept_needs_no_run(asker, verdicts):
-    asker.ask("Does raising stop the server?", source=divide_with(MASKED))
+def test_nothing_is_run_twice_and_a_concept_needs_no_run_of_the_starter(asker, verdicts):
+    asker.ask("Does raising stop the server?")
     assert verdicts == []
 
     asker.ask(WHY, source=divide_with(MASKED))
@@ -104,7 +163,7 @@ def test_a_question_gets_the_passage_that_answers_it_with_a_link(asker):
         ("Can a tool be async?", []),
     ],
 )
-def test_a_question_about_a_term_gets_its_definition(asker, lessons_dir, question, defined):
+def test_a_question_about_a_term_gets_its_definition(asker, lessons_dir, verdicts, question, defined):
     terms = ["host", "Model Context Protocol", "tool", "tool error"]
     (lessons_dir / "glossary").mkdir(exist_ok=True)
     (lessons_dir / "glossary/en.md").write_text("".join(f"## {term}\n\nDefinition of {term}.\n\n" for term in terms))
@@ -114,8 +173,8 @@ def test_a_question_about_a_term_gets_its_definition(asker, lessons_dir, questio
     assert [term for term in terms if f"Definition of {term}." in reply] == defined
 
 
-@pytest.mark.parametrize("question", ["What is the capital of France?", "Is Kubernetes a good server for tennis?", "?"])
-def test_it_says_when_it_has_no_answer(asker, question):
+@pytest.mark.parametrize("question", ["What is the capital of France?", "Is Kubernetes a good server for tennis?"])
+def test_it_says_when_it_has_no_answer(asker, verdicts, question):
     assert "I have no answer to that." in asker.ask(question)
 
 
@@ -143,7 +202,7 @@ def test_without_javascript_the_draft_stands_in_and_the_reply_is_a_page(client, 
     assert "The SDK hides the text" in page.text
 
 
-def test_a_conversation_belongs_to_one_learner_and_one_lesson(asker, stranger):
+def test_a_conversation_belongs_to_one_learner_and_one_lesson(asker, stranger, verdicts):
     asker.ask("<b>mine</b> ñ")
     stranger.ask("theirs")
     stranger.post("clear")
@@ -187,7 +246,7 @@ def test_a_question_sent_twice_is_one_turn_and_opens_one_hint(asker, learner):
     assert (learner.tutor_turns.count(), learner.hint_uses.count()) == (1, 1)
 
 
-def test_clearing_keeps_a_turn_that_the_page_has_not_shown(asker, learner):
+def test_clearing_keeps_a_turn_that_the_page_has_not_shown(asker, learner, verdicts):
     for question in ("Seen", "Asked in another tab"):
         asker.ask(question)
 
