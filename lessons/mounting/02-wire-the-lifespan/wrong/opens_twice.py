@@ -1,0 +1,50 @@
+# fails: start-and-stop
+# en: Both lifespans open the database. Open it once, in the site's, before the session manager starts.
+# es: Los dos ciclos de vida abren la base de datos. Ábrela una vez, en el del sitio, antes de arrancar el gestor de sesiones.
+from contextlib import asynccontextmanager
+
+import database
+import uvicorn
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+from starlette.applications import Starlette
+from starlette.responses import JSONResponse
+from starlette.routing import Mount, Route
+
+
+@asynccontextmanager
+async def search_index(server):
+    async with database.connect() as db:
+        try:
+            yield db.build_index()
+        finally:
+            db.save_index()
+
+
+mcp = MCPServer("bookshop", lifespan=search_index)
+
+
+@mcp.tool()
+def search(word: str, ctx: Context) -> list[str]:
+    """Find the books whose titles contain a word."""
+    return [title for title in ctx.request_context.lifespan_context if word.lower() in title.lower()]
+
+
+mcp_app = mcp.streamable_http_app()
+
+
+async def count(request):
+    return JSONResponse({"books": len(request.state.db.titles())})
+
+
+@asynccontextmanager
+async def lifespan(app):
+    async with database.connect() as db, mcp.session_manager.run():
+        yield {"db": db}
+
+
+routes = [Route("/api/count", count), Mount("/api", mcp_app)]
+app = Starlette(routes=routes, lifespan=lifespan)
+
+if __name__ == "__main__":
+    uvicorn.run(app, port=8000)
