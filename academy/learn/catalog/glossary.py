@@ -43,11 +43,15 @@ def _uses_in(lesson: Lesson, names: tuple[str, ...], language: str) -> Counter[s
 @lru_cache(maxsize=1024)
 def _weighed(names: tuple[str, ...], parts: tuple[tuple[str, int], ...], language: str) -> Counter[str]:
     phrases = {name: _phrase(name, language) for name in names}
+    longest_first = sorted({phrase for phrase in phrases.values() if phrase.strip()}, key=len, reverse=True)
     counts: Counter[str] = Counter()
     for text, weight in parts:
         stemmed = _phrase(text, language)
-        counts.update({name: weight * stemmed.count(phrase) for name, phrase in phrases.items() if phrase.strip()})
-    return counts
+        for phrase in longest_first:
+            counts[phrase] += weight * stemmed.count(phrase)
+            # A "cancel scope" is not also a "scope".
+            stemmed = stemmed.replace(phrase, " | ")
+    return Counter({name: counts[phrase] for name, phrase in phrases.items()})
 
 
 def _phrase(text: str, language: str) -> str:

@@ -116,6 +116,17 @@ def test_search_finds_a_term_and_its_entry_links_to_the_lesson_that_teaches_it(c
     assert 'href="/en/courses/basics/divide/"' in glossary
 
 
+def test_a_term_is_not_taught_by_a_longer_term_that_holds_it(client, lessons_dir):
+    (lessons_dir / "glossary").mkdir(exist_ok=True)
+    (lessons_dir / "glossary/en.md").write_text("## zebra\n\nAn animal.\n\n## zebra crossing\n\nA path.\n")
+    (lesson,) = lessons_dir.glob("basics/*divide/en.md")
+    lesson.write_text(re.sub("title: .*", "title: Zebra crossings", lesson.read_text(), count=1))
+
+    animal, _, path = client.get("/en/glossary/").text.partition('id="zebra-crossing"')
+
+    assert ("Learn it in" in animal, "Learn it in" in path) == (False, True)
+
+
 def test_search_points_to_results_in_another_language(client):
     assert 'href="/es/search/?q=excepci%C3%B3n"' in client.get("/en/search/?q=excepción").text.partition("<main")[2]
     assert "another language" not in client.get("/en/search/?q=exception").text
