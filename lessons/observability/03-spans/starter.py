@@ -1,0 +1,21 @@
+import rates
+from mcp.server import MCPServer
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.trace import StatusCode
+
+trace.set_tracer_provider(TracerProvider())
+tracer = trace.get_tracer("parcels")
+mcp = MCPServer("parcels")
+
+
+@mcp.tool()
+async def quote(address: str) -> dict[str, int]:
+    """Get each delivery company's price for a parcel to this address."""
+    prices = {}
+    for name in rates.carriers:
+        try:
+            prices[name] = await rates.ask(name, address)
+        except OSError:
+            continue
+    return prices

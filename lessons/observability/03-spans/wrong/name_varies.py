@@ -1,0 +1,28 @@
+# fails: all-answer
+# en: Keep the span's name fixed, as `ask carrier`. The company goes in an attribute.
+# es: Deja fijo el nombre del span, `ask carrier`. El transportista va en un atributo.
+import rates
+from mcp.server import MCPServer
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.trace import StatusCode
+
+trace.set_tracer_provider(TracerProvider())
+tracer = trace.get_tracer("parcels")
+mcp = MCPServer("parcels")
+
+
+@mcp.tool()
+async def quote(address: str) -> dict[str, int]:
+    """Get each delivery company's price for a parcel to this address."""
+    prices = {}
+    for name in rates.carriers:
+        with tracer.start_as_current_span(f"ask carrier {name}", attributes={"carrier.name": name}) as span:
+            try:
+                prices[name] = await rates.ask(name, address)
+            except OSError as error:
+                span.set_status(StatusCode.ERROR)
+                span.set_attribute("error.type", type(error).__name__)
+            else:
+                span.set_attribute("carrier.price", prices[name])
+    return prices
