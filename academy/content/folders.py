@@ -215,9 +215,11 @@ def _read_exercise(
             message = format_lazy("{} {}", message, advice)
         faults.append(Problem(directory / "scenarios.toml", 1, message))
     starter, solution, toml, python = ((name in names and read(directory / name)) or "" for name in _EXERCISE_FILES)
-    wrong, servers = (_read_tree(directory / name, read) for name in ("wrong", "servers"))
+    wrong, servers, repository = (_read_tree(directory / name, read) for name in ("wrong", "servers", "repository"))
     digest = digest_of([starter, solution, toml, python, support, wrong, servers])
-    return ExerciseFiles(directory, starter, solution, toml, python, support, wrong, servers, digest, shared)
+    return ExerciseFiles(
+        directory, starter, solution, toml, python, support, wrong, servers, digest, shared, repository
+    )
 
 
 def _read_tree(folder: Path, read: Callable[[Path], str | None]) -> dict[str, str]:

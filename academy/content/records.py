@@ -103,6 +103,8 @@ class ExerciseFiles:
     digest: str
     # Those of the support files that come from the course's _support/.
     shared: frozenset[str] = frozenset()
+    # The files of repository/, for Download. They are not graded, so the digest leaves them out.
+    repository: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

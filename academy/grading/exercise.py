@@ -20,6 +20,7 @@ from academy.grading.case import Case, Script
 from academy.grading.jsonish import dump
 from academy.grading.options import Setting, checked_hosts, checked_url
 from academy.grading.records import Criterion, Exercise, ExerciseError, Scenario, WrongAnswer
+from academy.grading.repository import repository_from
 from academy.grading.tables import Table, read_table
 from academy.grading.toml_steps import SCENARIO_KEYS, script_from
 from academy.sandbox.guest.formats import HOSTS_FILE
@@ -84,7 +85,9 @@ class _Loader:
         top, functions = self._table(), self._functions()
         self._stop_on_problems()
         with self._blaming(1):
-            top.allow("role", "starter_fails", "show", "panes", "url", "hosts", "scenario", "messages", "rubric")
+            top.allow(
+                "role", "starter_fails", "show", "panes", "url", "hosts", "scenario", "messages", "rubric", "repository"
+            )
             role: Role = top.choice("role", ROLES, "server")
             self.setting = self._setting(top, role)
             words = Table(top.get("messages", dict, {}), "messages")
@@ -93,6 +96,8 @@ class _Loader:
             wrong_answers = tuple(self._wrong_answers(scenarios))
             panes, rubric = self._panes(top), tuple(map(self._criterion, top.get("rubric", list, [])))
             starter_fails = top.choice("starter_fails", ["", *(scenario.id for scenario in scenarios)], "")
+        with self._blaming(self._line_of("[repository]")):
+            repository = repository_from(top.get("repository"), self.files.support) if "repository" in top else None
         self._stop_on_problems()
         return Exercise(
             files=self.files,
@@ -108,6 +113,7 @@ class _Loader:
             example_files={**self.files.support, **({} if role == "tests" else self.example_files)},
             warnings=tuple(self.warnings),
             setting=self.setting,
+            repository=repository,
         )
 
     def _table(self) -> Table:

@@ -40,6 +40,17 @@ class Criterion:
 
 
 @dataclass(frozen=True)
+class Repository:
+    """What Download adds to the files of repository/, each by its path in the archive."""
+
+    name: str
+    # The name of a support file.
+    support: Mapping[str, str]
+    # The id of a lesson, whose latest passing attempt is the file.
+    lessons: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Exercise:
     files: ExerciseFiles
     role: Role
@@ -56,6 +67,7 @@ class Exercise:
     example_files: Mapping[str, str]
     warnings: tuple[Problem, ...]
     setting: Setting = field(default_factory=Setting)
+    repository: Repository | None = None
 
     @property
     def file_name(self) -> str:

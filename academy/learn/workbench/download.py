@@ -46,16 +46,24 @@ def archive_response(
 ) -> HttpResponse:
     http = http or _NEEDS_HTTP.search(source) is not None
     code = "\n".join([source, *support.values()])
-    packages = [*_PINNED, *(package for word, package in _PACKAGES.items() if word in code)]
     guest = package_files("academy.sandbox.guest")
     facts = {"name": name, "http": http, "has_hosts": has_hosts or HOSTS_FILE in support}
     files = {
         "README.md": render_to_string("learn/workbench/download/README.md", facts).lstrip(),
-        "requirements.txt": "".join(f"{package}=={pinned_versions()[package]}\n" for package in packages),
+        "requirements.txt": requirements_of(code),
         **{f"{module}.py": (guest / file).read_text("utf-8") for module, file in _MODULES.items() if module in code},
         **{path: text for path, text in seeded(support, seed).items() if path != HOSTS_FILE},
         "server.py": with_guarded_run(source, http=http),
     }
+    return zip_response(name, files)
+
+
+def requirements_of(code: str) -> str:
+    packages = [*_PINNED, *(package for word, package in _PACKAGES.items() if word in code)]
+    return "".join(f"{package}=={pinned_versions()[package]}\n" for package in packages)
+
+
+def zip_response(name: str, files: Mapping[str, str]) -> HttpResponse:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, text in files.items():

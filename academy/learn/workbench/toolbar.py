@@ -16,8 +16,9 @@ from academy.accounts.submissions import idempotent, stores_nothing
 from academy.grading.lookup import exercise_of
 from academy.learn.workbench import refusals
 from academy.learn.workbench.context import exercise_lesson_or_404
-from academy.learn.workbench.download import archive_response
+from academy.learn.workbench.download import archive_response, zip_response
 from academy.learn.workbench.forms import editor_form_or_400
+from academy.learn.workbench.repository import repository_files
 from academy.learn.workbench.results import Result, respond
 from academy.progress.attempts import attempts_at, has_passed
 from academy.progress.hints import (
@@ -82,6 +83,10 @@ def download(request: HttpRequest, lesson_id: str) -> HttpResponse:
         raise Http404
     source = editor_form_or_400(request).cleaned_data["source"]
     http, has_hosts = exercise.role == "http", bool(exercise.setting.hosts)
+    if exercise.repository and lesson.exercise:
+        user = request.user if isinstance(request.user, User) else None
+        files = repository_files(exercise.repository, lesson.exercise, source, user, http=http)
+        return zip_response(exercise.repository.name, files)
     return archive_response(
         lesson.id, source, exercise.example_files, exercise.example_seed, http=http, has_hosts=has_hosts
     )
