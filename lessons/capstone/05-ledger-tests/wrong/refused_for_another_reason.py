@@ -1,0 +1,40 @@
+# fails: scope
+# en: This call has no `key`, so it fails whether or not the scope is checked.
+# es: Esta llamada no tiene `key`, así que falla tanto si se comprueba el ámbito como si no.
+import pytest
+from harness import call, reset
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture(autouse=True)
+def fresh_ledger():
+    reset()
+
+
+async def balance(account):
+    result = await call(account, "get_balance")
+    return result.structured_content["balance"]
+
+
+async def test_a_transfer_succeeds():
+    result = await call("ada", "transfer", recipient="bo", amount=100, key="rent")
+    assert not result.is_error
+    assert await balance("ada") == 320
+    assert await balance("bo") == 220
+
+
+async def test_the_whole_balance_can_be_sent_and_no_more():
+    assert (await call("ada", "transfer", recipient="bo", amount=421, key="more")).is_error
+    assert not (await call("ada", "transfer", recipient="bo", amount=420, key="all")).is_error
+
+
+async def test_a_retry_succeeds_and_pays_once():
+    for _ in range(2):
+        reply = await call("ada", "transfer", recipient="bo", amount=100, key="rent")
+        assert not reply.is_error
+    assert await balance("ada") == 420 - 100
+
+
+async def test_a_token_that_only_reads_cannot_transfer():
+    assert (await call("ada", "transfer", scope="ledger:read", recipient="bo", amount=100)).is_error
