@@ -1,0 +1,39 @@
+# fails: both
+# en: Version 1.0 rounded days up, so 25 hours was 2 days. The schema is the same, but the answers have changed.
+# es: La versión 1.0 redondeaba los días hacia arriba, así que 25 horas eran 2 días. El esquema es el mismo, pero las
+#     respuestas han cambiado.
+import math
+from typing import Literal
+
+import depot
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import BaseModel
+
+mcp = MCPServer("parcels", version="1.1.0")
+
+
+class Tracking(BaseModel):
+    status: Literal["in_transit", "delivered"]
+    days_left: int
+
+
+class Parcel(BaseModel):
+    status: Literal["in_transit", "held", "delivered"]
+    hours_left: int
+
+
+@mcp.tool()
+def track_parcel(code: str) -> Parcel:
+    """Say where the parcel with this code is, such as PK-1, and how many hours it has left."""
+    if code not in depot.parcels:
+        raise ToolError(f"There is no parcel {code}.")
+    return Parcel(**depot.parcels[code])
+
+
+@mcp.tool()
+def track(code: str) -> Tracking:
+    """Deprecated: use track_parcel. Say where the parcel with this code is."""
+    parcel = track_parcel(code)
+    status = "in_transit" if parcel.status == "held" else parcel.status
+    return Tracking(status=status, days_left=parcel.hours_left // 24)

@@ -1,0 +1,38 @@
+# fails: both
+# en: Old callers have never heard of `held`. Translate it to `in_transit` for them.
+# es: Los clientes antiguos no conocen `held`. Tradúcelo para ellos como `in_transit`.
+import math
+from typing import Literal
+
+import depot
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import BaseModel
+
+mcp = MCPServer("parcels", version="1.1.0")
+
+
+class Tracking(BaseModel):
+    status: Literal["in_transit", "held", "delivered"]
+    days_left: int
+
+
+class Parcel(BaseModel):
+    status: Literal["in_transit", "held", "delivered"]
+    hours_left: int
+
+
+@mcp.tool()
+def track_parcel(code: str) -> Parcel:
+    """Say where the parcel with this code is, such as PK-1, and how many hours it has left."""
+    if code not in depot.parcels:
+        raise ToolError(f"There is no parcel {code}.")
+    return Parcel(**depot.parcels[code])
+
+
+@mcp.tool()
+def track(code: str) -> Tracking:
+    """Deprecated: use track_parcel. Say where the parcel with this code is."""
+    parcel = track_parcel(code)
+    status = parcel.status
+    return Tracking(status=status, days_left=math.ceil(parcel.hours_left / 24))
