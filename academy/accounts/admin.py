@@ -46,7 +46,7 @@ class _RecordForm(EditForm, ModelForm):  # type: ignore[type-arg]
 
 @method_decorator(once, name="changeform_view")
 @method_decorator(once, name="delete_view")
-class _RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     """Keeps the rule for forms: see docs/forms.md."""
 
     form = _RecordForm
@@ -64,7 +64,7 @@ class _UserForm(_RecordForm):
 
 
 @admin.register(User)
-class UserAdmin(_RecordAdmin):
+class UserAdmin(RecordAdmin):
     form = _UserForm
     list_display = ["__str__", "sorted_name", "is_guest", "is_superuser", "is_author", "is_instructor", "last_seen"]
     list_filter = ["is_guest", "is_superuser", "is_author", "is_instructor", "is_simulated", "is_active"]
@@ -100,7 +100,7 @@ class UserAdmin(_RecordAdmin):
 
 
 @admin.register(Cohort)
-class CohortAdmin(_RecordAdmin):
+class CohortAdmin(RecordAdmin):
     list_display = ["name", "is_open", "lives_enabled", "created_at"]
     search_fields = ["name__folded"]
     autocomplete_fields = ["instructors"]
@@ -108,27 +108,27 @@ class CohortAdmin(_RecordAdmin):
 
 
 @admin.register(Enrolment)
-class EnrolmentAdmin(_RecordAdmin):
+class EnrolmentAdmin(RecordAdmin):
     list_display = ["user", "cohort", "origin", "joined_at"]
     search_fields = ["user__email", "user__display_name__folded", "cohort__name__folded"]
     raw_id_fields = ["user", "cohort"]
 
 
 @admin.register(Invitation)
-class InvitationAdmin(_RecordAdmin):
+class InvitationAdmin(RecordAdmin):
     list_display = ["email", "cohort", "created_at"]
     search_fields = ["email", "cohort__name__folded"]
     raw_id_fields = ["user", "cohort"]
 
 
 @admin.register(Assignment)
-class AssignmentAdmin(_RecordAdmin):
+class AssignmentAdmin(RecordAdmin):
     list_display = ["course_id", "cohort", "due_on"]
     raw_id_fields = ["cohort"]
 
 
 @admin.register(Membership)
-class MembershipAdmin(_RecordAdmin):
+class MembershipAdmin(RecordAdmin):
     list_display = ["__str__", "granted_at"]
     list_select_related = ["user", "cohort"]
     raw_id_fields = ["user", "cohort"]
@@ -144,10 +144,10 @@ admin.site.unregister([EmailAddress, SocialAccount])
 
 
 @admin.register(EmailAddress)
-class GuardedEmailAddressAdmin(_RecordAdmin, EmailAddressAdmin):  # type: ignore[misc]
+class GuardedEmailAddressAdmin(RecordAdmin, EmailAddressAdmin):  # type: ignore[misc]
     pass
 
 
 @admin.register(SocialAccount)
-class GuardedSocialAccountAdmin(_RecordAdmin, SocialAccountAdmin):  # type: ignore[misc]
+class GuardedSocialAccountAdmin(RecordAdmin, SocialAccountAdmin):  # type: ignore[misc]
     pass

@@ -14,7 +14,6 @@ from django.utils.translation import gettext as _
 from academy.accounts.cohorts import lock_cohort
 from academy.accounts.models import Assignment, Cohort, User
 from academy.accounts.models.assignments import Due
-from academy.accounts.roles import Visitor, has_account
 from academy.content.library import Library
 from academy.site.quotas import QuotaError
 
@@ -48,13 +47,6 @@ def zone_of(cohort: Cohort, user: User) -> ZoneInfo:
 
 def deadline_of(due: Due | None, zone: ZoneInfo) -> Deadline | None:
     return Deadline(due.due_on, due.due_time, zone) if due and due.due_on else None
-
-
-def assigned_course_ids(user: Visitor) -> frozenset[str]:
-    """The courses of which a cohort of the visitor's has assigned all or part. One query, or none with no account."""
-    if not has_account(user):
-        return frozenset()
-    return frozenset(Assignment.objects.filter(cohort__enrolments__user=user.pk).values_list("course_id", flat=True))
 
 
 def solution_is_hidden(user: User, lesson_id: str) -> bool:

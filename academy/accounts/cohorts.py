@@ -83,11 +83,11 @@ def join(cohort: Cohort, user: User) -> None:
 
 
 @transaction.atomic
-def join_from_lms(cohort: Cohort, user: User, *, name: str, student_number: str) -> None:
+def join_from_lms(cohort: Cohort, user: User, *, name: str, email: str, student_number: str) -> None:
     """Enrol a learner whom the cohort's LMS has sent, under the name that it gave unless a roster gave one."""
     if not accept_invitation(cohort, user) and not cohort.enrolments.filter(user=user).exists():
         _check_room(cohort, 1)
-        _enrol(cohort, user, Enrolment.Origin.LMS, name=name, student_number=student_number)
+        _enrol(cohort, user, Enrolment.Origin.LMS, name=name, email=email, student_number=student_number)
 
 
 @transaction.atomic

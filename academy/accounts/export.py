@@ -57,5 +57,17 @@ def export_account(user: User) -> dict[str, Any]:
             }
             for each in user.invitations.select_related("cohort")
         ],
+        "letters": list(user.letters.values("kind", "state", "created_at", cohort_name=F("cohort__name"))),
+        "lms_accounts": [
+            {
+                "platform": account.platform.name,
+                "subject": account.subject,
+                "created_at": account.created_at,
+                "marks_sent": list(
+                    account.deliveries.values("score", "delivered_at", course_id=F("activity__assignment__course_id"))
+                ),
+            }
+            for account in user.lms_accounts.select_related("platform")
+        ],
         "cohorts_taught": [cohort.name for cohort in user.cohorts_taught.all()],
     }

@@ -7,14 +7,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
+from django.core import signing
 from django.core.cache import cache
 from django.core.mail.backends import smtp
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+
+from academy.accounts.models import User
 
 logger = logging.getLogger(__name__)
 
 MAIL_NOT_SENT = _("The email could not be sent. Try again later, or tell an admin.")
+# Of the addresses that are made up for learners whose LMS gives none that is free.
+NO_MAIL_DOMAIN = "lms.invalid"
 _FAILED = "_mail_failed"
 _HANGING, _PAUSE_SECONDS = "mail:hanging", 20
 
@@ -32,6 +38,18 @@ def noting_mail_failure(request: HttpRequest) -> Iterator[None]:
 
 def mail_failed(request: HttpRequest) -> bool:
     return hasattr(request, _FAILED)
+
+
+def opt_out_path(user: User) -> str:
+    """The page that stops cohorts' mail to this person, who may never have signed in."""
+    return reverse("cohort_mail_choice", args=[signing.Signer(salt=__name__, sep=".").sign(str(user.pk))])
+
+
+def opting_out(token: str) -> User | None:
+    try:
+        return User.objects.filter(pk=int(signing.Signer(salt=__name__, sep=".").unsign(token))).first()
+    except signing.BadSignature:
+        return None
 
 
 class EmailBackend(smtp.EmailBackend):

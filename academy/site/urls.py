@@ -7,11 +7,13 @@ from django.views.generic import RedirectView
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("", include("academy.mcp_server.urls")),
+    path("lti/", include("academy.classroom.lms.urls")),
     path("", include("academy.learn.root_urls")),
     *i18n_patterns(
         path("studio/", include("academy.studio.urls")),
         path("reports/cohorts/", include("academy.classroom.cohorts.urls")),
         path("reports/people/", include("academy.classroom.people.urls")),
+        path("lms/", include("academy.classroom.lms.learner_urls")),
         path("reports/", include("academy.reports.urls")),
         path("", include("academy.learn.urls")),
     ),

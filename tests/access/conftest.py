@@ -7,6 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from academy.accounts.links import code_of, issue_link
+from academy.accounts.mail import opt_out_path
 from academy.accounts.models import Cohort, User
 from academy.content.library import current_library
 from academy.progress.problems import report_problem
@@ -58,6 +59,7 @@ def address(db, lessons_dir, settings, tmp_path):
     }
     special = {
         "account_link": {"code": code_of(issue_link(owner, now=now))},
+        "cohort_mail_choice": {"token": opt_out_path(owner).split("/")[-2]},
         "studio_course": {"subject_id": "basics"},
         "studio_image": {"name": "pixel.png"},
         "studio_problem": {"pk": report.pk},

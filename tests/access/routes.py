@@ -36,6 +36,7 @@ _NAMES = {
         account_reset_password account_reset_password_done account_reset_password_from_key
         account_reset_password_from_key_done account_confirm_email account_email_verification_sent
         account_storage_keys connect create_token mcp
+        cohort_mail_choice lms_arrive lti_login lti_launch lti_choose lti_keys
         account_confirm_login_code socialaccount_login_cancelled socialaccount_login_error socialaccount_signup
     """,
     "guests and accounts": "account_settings account_export revoke_token",
@@ -56,7 +57,7 @@ _NAMES = {
         report_learner report_attempt cohort cohort_settings cohort_replace_code cohort_delete cohort_assign
         cohort_unassign cohort_import cohort_import_confirm cohort_links cohort_reset_password cohort_remove_learner
         cohort_withdraw_invitation cohort_assignment cohort_new_assignment cohort_marks cohort_mark
-        cohort_forget_learner
+        cohort_forget_learner cohort_behind cohort_send_mail cohort_lms
     """,
     "admins": """
         report_regrade report_regrade_grade report_regrade_apply report_resolve_problem

@@ -7,6 +7,8 @@ from django.urls import resolve
 
 from academy.accounts import assignments, cohorts, limits
 from academy.accounts.submissions import rule_of
+from academy.classroom.lms import courses
+from academy.classroom.reminders import letters
 from academy.progress import drafts, quotas
 from academy.tutor import conversation
 from tests.access.routes import all_routes
@@ -27,6 +29,8 @@ TOTALS = {
     "Cohorts": "cohorts",
     "Assignments": "cohort_assign cohort_new_assignment cohort_mark",
     "Rosters": "cohort_import_confirm",
+    "Cohorts' mail": "cohort_send_mail",
+    "LMS": "lti_launch lti_choose lms_arrive",
     "Studio": """
         studio_new_lesson studio_new_course studio_course studio_lesson studio_rename studio_position studio_upload
         studio_add_exercise studio_resolve studio_discard studio_version studio_withdraw studio_put_back
@@ -38,7 +42,8 @@ TOTALS = {
         account_set_password account_reset_password_from_key account_confirm_email
         tutor_stop tutor_clear leave_cohort answer_invitation studio_problem report_resolve_problem
         cohort_settings cohort_replace_code cohort_delete cohort_assignment cohort_unassign cohort_remove_learner
-        cohort_withdraw_invitation cohort_forget_learner person_revoke person_membership
+        cohort_withdraw_invitation cohort_forget_learner cohort_behind cohort_lms cohort_mail_choice
+        person_revoke person_membership
     """,
     "Admins' records": "people_grant",
 }
@@ -79,6 +84,8 @@ def test_every_route_that_stores_has_a_rate(storing, admin, visit, monkeypatch):
         ("Tutor", [conversation.QUESTIONS_PER_MINUTE, conversation.MAX_TURNS]),
         ("Cohorts", [cohorts.MAX_COHORTS_PER_INSTRUCTOR]),
         ("Assignments", [assignments.MAX_ASSIGNMENTS_PER_COHORT]),
+        ("Cohorts' mail", [letters.LETTERS_PER_DAY, letters.KEPT.days]),
+        ("LMS", [courses.MAX_COURSES_PER_COHORT, courses.MAX_LINKS_PER_COURSE]),
         ("Rosters", [cohorts.MAX_LEARNERS_PER_COHORT]),
     ],
 )

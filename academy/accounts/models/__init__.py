@@ -2,7 +2,9 @@
 
 from academy.accounts.models.assignments import Adjustment, Assignment
 from academy.accounts.models.cohorts import Cohort, Enrolment, FormerEnrolment, Invitation, Membership
+from academy.accounts.models.letters import Letter
 from academy.accounts.models.links import SignInLink
+from academy.accounts.models.lms import Delivery, LmsAccount, LmsActivity, LmsCourse, Platform
 from academy.accounts.models.receipts import Receipt
 from academy.accounts.models.tokens import AccessToken
 from academy.accounts.models.users import MergedGuest, User
@@ -12,11 +14,17 @@ __all__ = [
     "Adjustment",
     "Assignment",
     "Cohort",
+    "Delivery",
     "Enrolment",
     "FormerEnrolment",
     "Invitation",
+    "Letter",
+    "LmsAccount",
+    "LmsActivity",
+    "LmsCourse",
     "Membership",
     "MergedGuest",
+    "Platform",
     "Receipt",
     "SignInLink",
     "User",

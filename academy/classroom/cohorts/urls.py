@@ -2,7 +2,9 @@ from django.urls import path
 
 from academy.classroom.assignments import views as assignments
 from academy.classroom.cohorts import views
+from academy.classroom.lms import views as lms
 from academy.classroom.marks import views as marks
+from academy.classroom.reminders import views as reminders
 from academy.classroom.rosters import views as rosters
 
 urlpatterns = [
@@ -18,6 +20,9 @@ urlpatterns = [
     path("<int:cohort_id>/marks/", marks.marks, name="cohort_marks"),
     path("<int:cohort_id>/marks/<int:assignment_id>/<int:user_id>/", marks.mark, name="cohort_mark"),
     path("<int:cohort_id>/learners/<int:user_id>/forget/", marks.forget, name="cohort_forget_learner"),
+    path("<int:cohort_id>/behind/", reminders.behind, name="cohort_behind"),
+    path("<int:cohort_id>/mail/", reminders.send, name="cohort_send_mail"),
+    path("<int:cohort_id>/lms/", lms.connections, name="cohort_lms"),
     path("<int:cohort_id>/import/", rosters.preview, name="cohort_import"),
     path("<int:cohort_id>/import/confirm/", rosters.confirm, name="cohort_import_confirm"),
     path("<int:cohort_id>/links/", views.print_links, name="cohort_links"),

@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from academy.accounts import cohorts, links
-from academy.accounts.models import Cohort
+from academy.accounts.models import Cohort, Platform
 from academy.accounts.roles import cohorts_visible_to, current_user, is_admin, role_required
 from academy.accounts.submissions import idempotent, once
 from academy.classroom.assignments.forms import AssignCourseForm
@@ -164,6 +164,7 @@ def _render_cohort(request: HttpRequest, cohort: Cohort, form: AssignCourseForm)
             for item in cohort.assignments.all()
         ],
         "dates_shown": json.dumps(form.stored_dates),
+        "has_lms": Platform.objects.exists(),
         "size": cohort.enrolments.count(),
         "invited": cohort.invitations.count(),
     }

@@ -17,6 +17,7 @@ from academy.accounts import guests
 from academy.accounts.deletion import delete_users
 from academy.accounts.grants import is_last_admin
 from academy.accounts.guests import waiting_guest
+from academy.accounts.mail import opt_out_path
 from academy.accounts.models import MergedGuest, User
 from academy.accounts.roles import account_required, current_user, has_account
 from academy.accounts.submissions import idempotent, person_key, refuse_stale
@@ -44,6 +45,7 @@ def edit_settings(request: HttpRequest) -> HttpResponse:
         "form": form,
         "enrolments": user.enrolments.select_related("cohort").order_by("cohort__name"),
         "has_mail": bool(settings.EMAIL_HOST),
+        "mail_choice_url": opt_out_path(user),
         "has_providers": bool(settings.SOCIALACCOUNT_PROVIDERS),
     }
     return render(request, "learn/account/settings.html", context)

@@ -1,13 +1,16 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from academy.accounts import codes, cohorts
 from academy.accounts.client_address import client_address
+from academy.accounts.mail import opting_out
 from academy.accounts.models import Enrolment
 from academy.accounts.roles import account_required, current_user, has_account
 from academy.accounts.submissions import idempotent, once
@@ -84,3 +87,18 @@ def answer_invitation(request: HttpRequest, cohort_id: int) -> HttpResponse:
     elif not invitation:
         messages.info(request, _("That invitation had already been answered or withdrawn."))
     return redirect("catalog")
+
+
+@login_not_required
+@csrf_exempt
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@idempotent("It sets one value, for the person whom its address names.", if_stale=None)
+def mail_choice(request: HttpRequest, token: str) -> HttpResponse:
+    """A mail program's own "Unsubscribe" button posts here, with no cookie, and follows no redirect."""
+    if (recipient := opting_out(token)) is None:
+        raise Http404
+    if request.method == "POST":
+        recipient.accepts_cohort_mail = "accept" in request.POST
+        recipient.save(update_fields=["accepts_cohort_mail"])
+    return render(request, "learn/cohorts/mail.html", {"recipient": recipient})

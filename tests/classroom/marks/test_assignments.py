@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.urls import reverse
 
-from academy.accounts.assignments import Deadline, assigned_course_ids, follow_courses
+from academy.accounts.assignments import Deadline, follow_courses
 from academy.accounts.models import Cohort, User
 from academy.content.library import current_library
 from academy.progress.marks import line_of
@@ -114,4 +114,4 @@ def test_a_cohort_has_a_limited_number_of_assignments(term, monkeypatch):
 
 
 def test_a_course_is_assigned_to_those_who_are_in_the_cohort_now(term):
-    assert (assigned_course_ids(term.ana), assigned_course_ids(term.gus)) == ({"basics"}, set())
+    assert (term.ana.assigned_course_ids, term.gus.assigned_course_ids) == ({"basics"}, set())

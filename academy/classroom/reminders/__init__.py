@@ -1,0 +1,1 @@
+"""Who in a cohort is behind, and the mail that invites and reminds them."""

@@ -1,0 +1,2 @@
+// Hands the chosen link back to the LMS.
+document.getElementById("return").submit();

@@ -1,0 +1,1 @@
+from tests.classroom.marks.support import term  # noqa: F401
