@@ -44,7 +44,7 @@ def to_html(markdown: str) -> SafeString:
     html = nh3.clean(_parser_for(markdown).render(markdown), tags=_TAGS, attributes={"a": {"href"}}, link_rel=None)
     # What scrolls sideways must be reachable by keyboard.
     html = html.replace("<table>", '<div class="table-wrap" tabindex="0"><table class="table">')
-    return mark_safe(html.replace("</table>", "</table></div>").replace("<pre>", '<pre tabindex="0">'))
+    return mark_safe(html.replace("</table>", "</table></div>").replace("<pre>", '<pre tabindex="0" translate="no">'))
 
 
 def code_blocks(markdown: str) -> list[tuple[range, str]]:

@@ -59,7 +59,7 @@ def code_html(code: str, language: str) -> str:
     body = highlight(code, lexer, _FORMATTER) if lexer and code else escape(code, quote=False)
     attribute = f' class="language-{escape(language)}"' if language else ""
     # A block that scrolls sideways must be reachable by keyboard.
-    return f'<pre class="code" tabindex="0"><code{attribute}>{body}</code></pre>\n'
+    return f'<pre class="code" tabindex="0" translate="no"><code{attribute}>{body}</code></pre>\n'
 
 
 @lru_cache(maxsize=64)

@@ -19,7 +19,7 @@ TAG = re.compile(r"""<(?P<end>/?)(?P<name>[a-zA-Z][\w-]*+)(?P<attributes>(?:[^<>
 _MARKUP = re.compile(rf"<!--.*?(?:-->|\Z)|{TAG.pattern}|<", re.DOTALL)
 _ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s"']+))?""")
 _AUTHOR_ATTRIBUTES = word_set("align alt colspan height href id lang open rowspan scope src start title width")
-_OUR_ATTRIBUTES = word_set("aria-hidden aria-label checked class disabled loading role tabindex type")
+_OUR_ATTRIBUTES = word_set("aria-hidden aria-label checked class disabled loading role tabindex translate type")
 _PAGE_ATTRIBUTES = frozenset({"id", "data-sample", "data-gap"})
 
 
