@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.content.support import edit
+
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
 KINDS = "/en/courses/extras/question-kinds/"
@@ -46,6 +48,20 @@ def test_every_kind_is_answered_in_place_by_keyboard(page, live_server, assert_a
     expect(page.locator('form.quiz[data-state="right"]')).to_have_count(6)
     page.emulate_media(color_scheme="dark", reduced_motion="reduce")
     assert_accessible(page)
+
+
+def test_on_a_phone_every_gap_and_every_chosen_pair_can_be_read(page, live_server, lessons_dir):
+    meaning = "Not JSON, so that the server cannot tell which request it is answering"
+    edit(lessons_dir / "extras/01-question-kinds/en.md", "Not JSON", meaning)
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto(live_server.url + KINDS)
+
+    for gap in page.locator(".quiz-gap").all():
+        box = gap.bounding_box()
+        assert box["x"] + box["width"] < 375
+    page.get_by_label("-32700").select_option(label=meaning)
+    page.get_by_label("-32602").select_option(label="Invalid params")
+    expect(page.locator(".quiz-chosen")).to_have_text([meaning])
 
 
 @pytest.mark.browser_context_args(java_script_enabled=False)
