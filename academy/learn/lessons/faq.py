@@ -1,4 +1,4 @@
-"""A lesson's frequently asked questions: five answered from its own data, and then the author's."""
+"""A lesson's frequently asked questions: the author's, and then five answered from its own data."""
 
 from dataclasses import dataclass
 
@@ -20,12 +20,12 @@ class Entry:
 
 def faq_of(library: Library, course: Course, lesson: Lesson, page: Page) -> list[Entry]:
     return [
+        *(Entry(entry.heading, entry.html, entry.anchor) for entry in page.faq),
         Entry(_("Is this lesson free?"), _paragraph(_who_may_take(course))),
         Entry(_("What will I learn?"), _what_it_teaches(page)),
         Entry(_("Do I need experience?"), _experience(library, course, lesson)),
-        Entry(_("How long does it take?"), _paragraph(_duration(course, page))),
+        Entry(_("How long does it take?"), _paragraph(_duration(course, lesson, page))),
         Entry(_("Can I run code?"), _paragraph(_running(lesson, page))),
-        *(Entry(entry.heading, entry.html, entry.anchor) for entry in page.faq),
     ]
 
 
@@ -70,8 +70,13 @@ def _experience(library: Library, course: Course, lesson: Lesson) -> str:
     return format_html("<p>{} {} {}.</p>", level, _("Best taken after:"), links) if links else _paragraph(level)
 
 
-def _duration(course: Course, page: Page) -> str:
-    total = sum(each.page(page.language).minutes for each in course.lessons)
+def _duration(course: Course, lesson: Lesson, page: Page) -> str:
+    total = sum(each.minutes + each.exercise_minutes for each in course.lessons)
+    if lesson.exercise_minutes:
+        return _(
+            "About %(minutes)d minutes to read, and %(exercise)d for the exercise."
+            " The whole course takes about %(total)d."
+        ) % {"minutes": page.minutes, "exercise": lesson.exercise_minutes, "total": total}
     return ngettext(
         "About %(minutes)d minute. The whole course takes about %(total)d.",
         "About %(minutes)d minutes. The whole course takes about %(total)d.",

@@ -64,6 +64,7 @@ def lesson(request: HttpRequest, prefix: str, lesson_id: str) -> HttpResponse:
         # With both versions, a lesson that was published meanwhile is not cached with its old text.
         "edition": (version_before, library.version, lesson.id, get_language()),
         "page": page,
+        "has_workspace": access.practise and lesson.exercise is not None,
         "answers": progress.at(lesson).answers,
         "done": lesson.id in progress.completed,
         "faq": faq,

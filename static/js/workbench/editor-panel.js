@@ -1,7 +1,7 @@
 // The editor with everything around it that a lesson and the playground share: its draft, count, reset and notices.
 import { createComparison, createEditor } from "../../vendor/editor.js";
 import { Draft } from "./draft.js";
-import { request } from "./http.js";
+import { download, request } from "./http.js";
 
 /** The same interface over a bare textarea, for a browser that cannot run CodeMirror. */
 function plainEditor(textarea, { onChange }) {
@@ -33,6 +33,8 @@ export class EditorPanel {
     const { owner, version } = textarea.form.elements;
     // Or a reload could put the last person's text back, after they have signed out.
     textarea.autocomplete = "off";
+    // A copy that was kept for reading offline has the starter, and an edit of that would replace the learner's draft.
+    textarea.readOnly = "offlineCopy" in document.documentElement.dataset;
 
     const options = { onSubmit, onChange: (text) => this.#changed(text) };
     try {
@@ -51,6 +53,7 @@ export class EditorPanel {
     );
     // It may have been typed in while this script was loading.
     this.#changed(this.text());
+    if (textarea.readOnly) return;
     this.draft.start();
     this.#listen(starter);
   }
@@ -91,6 +94,10 @@ export class EditorPanel {
     const answer = (name, action, selector = "button") =>
       on(this.#notice(name).querySelector(selector), () => (action(), this.#editor.focus()));
     on(this.#root.querySelector("[data-reset]"), () => this.replace(starter));
+    for (const button of this.#root.querySelectorAll("[data-download]")) {
+      const url = button.getAttribute("formaction") ?? button.form.action;
+      on(button, (event) => (event.preventDefault(), download(url, { source: this.text() })));
+    }
     answer("undo", () => this.replace(this.#previous));
     answer("repair", () => this.replace(this.#repaired));
     answer("session", () => this.draft.carryOver());

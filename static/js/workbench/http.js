@@ -39,6 +39,25 @@ export async function request(url, fields, options = {}) {
   return type.startsWith("application/json") ? JSON.parse(text) : text;
 }
 
+/** Posts `fields` and saves the file that comes back. Unlike a form's own post, a failure does not leave the page. */
+export async function download(url, fields) {
+  let response, file;
+  try {
+    const headers = { "X-CSRFToken": window.academy.csrfToken() };
+    response = await fetch(url, { method: "POST", headers, body: new URLSearchParams(fields) });
+    file = await response.blob();
+  } catch {
+    return window.academy.showFailure(0);
+  }
+  const name = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1];
+  if (!name) {
+    return window.academy.showFailure(response.status, file.type.startsWith("text/plain") ? await file.text() : "");
+  }
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
 /** Resolves after that long, or rejects as soon as `signal` is aborted. */
 export function pause(milliseconds, signal) {
   return new Promise((resolve, reject) => {

@@ -6,12 +6,15 @@ import { EditorPanel } from "./editor-panel.js";
 import { listenForDialogs } from "./dialogs.js";
 import { request } from "./http.js";
 
+const CAUSE = ".verdict-fault, [open] .scenario-message";
+
 const root = document.getElementById("workbench");
 const form = root.querySelector("form.editor");
 const runButton = form.querySelector("[data-run]");
 const results = document.getElementById("results");
 const body = results.querySelector("[data-results]");
-const activity = new Activity(root);
+// The page's other panels reach it through the element, so that they all share one worker.
+const activity = (root.activity = new Activity(root));
 const editor = new EditorPanel(root, { onSubmit: ({ shift }) => press(shift ? "check" : "run") });
 
 // The visible scenarios, and the version of the exercise that they come from.
@@ -87,7 +90,7 @@ function show(reply, source) {
   }
   editor.mark(source, reply);
   results.dataset.ranOn = reply.ranOn;
-  const cause = body.querySelector(".verdict-fault, [open] .scenario-message");
+  const cause = body.querySelector(CAUSE);
   conclude(reply.status, `${body.querySelector("[data-announce]").textContent} ${cause?.textContent ?? ""}`);
 }
 
@@ -100,7 +103,20 @@ function conclude(verdict, announcement) {
   body.ariaBusy = null;
   results.dataset.verdict = verdict;
   activity.announce(announcement);
-  body.firstElementChild.scrollIntoView({ block: "nearest" });
+  results.dispatchEvent(new Event("academy:result"));
+  revealCause();
+}
+
+/** Brings the first failure's reason into view, and otherwise the headline. Only the results' own pane scrolls. */
+function revealCause() {
+  results.scrollTop = 0;
+  const cause = body.querySelector(CAUSE);
+  // With no lives left, the way to win one back matters more.
+  if (!cause || body.querySelector("#out-of-lives")) return;
+  const bottomOf = (element) => element.getBoundingClientRect().bottom;
+  if (bottomOf(cause) <= bottomOf(results)) return;
+  const top = (cause.closest("[data-scenario]") ?? cause).getBoundingClientRect().top;
+  results.scrollTop = top - bottomOf(body.firstElementChild);
 }
 
 function retireStakes() {
@@ -115,7 +131,6 @@ function reopen(reply) {
 }
 
 form.addEventListener("submit", (event) => {
-  if (event.submitter?.hasAttribute("data-download")) return;
   event.preventDefault();
   press(event.submitter === runButton ? "run" : "check");
 });
@@ -134,9 +149,6 @@ for (const pane of root.querySelectorAll("details.pane")) {
   };
   pane.addEventListener("toggle", highlight, { once: true });
 }
-
-const brief = root.querySelector(".workbench-brief");
-new ResizeObserver(() => brief.style.setProperty("--brief-height", `${brief.offsetHeight}px`)).observe(brief);
 
 listenForDialogs(root, {
   editor,

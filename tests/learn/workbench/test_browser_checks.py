@@ -97,6 +97,9 @@ def test_a_past_attempt_is_reopened_and_the_solution_revealed_on_confirmation(be
     bench.write("# newer")
 
     bench.button("Attempts").click()
+    bench.button("Reopen").first.click()
+    bench.expect_code("   ")
+    bench.button("Attempts").click()
     bench.button("Reopen").last.click()
     bench.expect_code(" ")
     expect(bench.results).to_contain_text("Your attempt of")
