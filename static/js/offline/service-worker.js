@@ -29,10 +29,11 @@ async function keepPage(path, alsoUsed = []) {
     await cache.delete(path, { ignoreVary: true });
     return;
   }
-  const html = await response.clone().text();
+  const html = await response.text();
   const linked = [...html.matchAll(/(?:href|src)="(\/[^"#?]+)/g)].map((match) => match[1]);
   await keepAssets(cache, [...linked, ...alsoUsed]);
-  await cache.put(path, response);
+  // The mark tells the page to say that it is a copy, and to take no work.
+  await cache.put(path, new Response(html.replace("<html ", "<html data-offline-copy "), response));
 }
 
 /** An earlier release's pages name static files that are gone, so they are fetched anew. */
@@ -59,13 +60,25 @@ async function earlierCaches() {
 
 const kept = (path) => caches.match(path, { cacheName: CACHE, ignoreVary: true });
 
+/** A permanent link, `l/<id>/`, is a redirect that only the server knows, so the lesson is looked for by its id. */
+async function redirectToKept(path) {
+  const [, language, id] = path.match(/^\/([^/]+)\/l\/([^/]+)\/?$/) ?? [];
+  const isLesson = ({ url }) => {
+    const [, prefix, section, , lesson] = new URL(url).pathname.split("/");
+    return prefix === language && section === "courses" && lesson === id;
+  };
+  const found = id && (await (await caches.open(CACHE)).keys()).find(isLesson);
+  return found ? Response.redirect(found.url) : null;
+}
+
 async function navigate(event, path) {
   try {
     return (await event.preloadResponse) ?? (await fetch(event.request));
   } catch {
     const browser = navigator.language.toLowerCase();
     const language = [path.split("/")[1], browser, browser.split("-")[0], LANGUAGES[0]].find(isOffered);
-    return (await kept(path)) ?? (await kept(offlinePage(language))) ?? Response.error();
+    const page = (await kept(path)) ?? (await redirectToKept(path)) ?? (await kept(offlinePage(language)));
+    return page ?? Response.error();
   }
 }
 

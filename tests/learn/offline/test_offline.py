@@ -3,6 +3,9 @@ from django.contrib.staticfiles import finders
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.learn.workbench.support import files_of, without_runtime
+
+DIVIDE = "/en/courses/basics/divide/"
 HELLO = "/en/courses/basics/hello/"
 KEPT = """async () => {
   const kept = {};
@@ -48,3 +51,25 @@ def test_an_opened_lesson_is_read_offline_with_nothing_of_its_reader(page, live_
     expect(page.get_by_text("The decorator publishes")).to_be_visible()
     expect(page.locator(".lesson")).to_have_css("display", "grid")
     assert learner.email not in page.content()
+
+
+@pytest.mark.browser
+@pytest.mark.browser_context_args(service_workers="allow")
+@pytest.mark.django_db(transaction=True)
+def test_a_kept_lesson_opens_by_its_permanent_link_says_it_is_a_copy_and_takes_no_typing(page, live_server):
+    without_runtime(page.context)
+    page.goto(live_server.url + DIVIDE)
+    notice = page.get_by_text("this is a copy for reading")
+    expect(notice).to_be_hidden()
+    for _ in range(150):
+        if DIVIDE in page.evaluate(KEPT):
+            break
+        page.wait_for_timeout(200)
+
+    page.context.set_offline(True)
+    page.goto(f"{live_server.url}/en/l/divide/")
+
+    expect(notice).to_be_visible()
+    page.locator("form.editor .cm-content").press_sequentially("typed")
+    expect(page.locator("#source")).to_have_value(files_of("divide").starter)
+    assert not [key for key in page.evaluate("Object.keys(localStorage)") if key.startswith("draft:")]
