@@ -120,9 +120,11 @@ def test_a_check_that_arrives_late_overwrites_nothing(bench, page, learner, verd
 @pytest.mark.parametrize("width", [1280, 375])
 def test_the_second_click_of_a_double_click_stops_nothing(bench, page, learner, verdicts, pool, width):
     page.set_viewport_size({"width": width, "height": 800})
-    bench.open(DIVIDE).button("Check").dblclick(delay=60)
+    bench.open(DIVIDE).page.get_by_role("link", name="Write your code").click()
+    bench.button("Check").dblclick(delay=60)
     bench.expect_verdict("failed")
 
+    page.get_by_role("link", name="Stuck?").click()
     bench.button("What is wrong?").dblclick(delay=60)
 
     expect(page.locator(".tutor-answer")).to_be_visible()

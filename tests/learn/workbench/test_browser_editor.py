@@ -132,10 +132,13 @@ def test_the_lesson_with_its_results_and_dialogs_is_accessible(bench, page, pool
 def test_on_a_phone_nothing_overflows_and_the_key_row_types(new_context, pool):
     context = without_runtime(new_context(viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True))
     bench = Bench(context.new_page()).open("/es/l/withdraw/")
+    code_tab = bench.page.get_by_role("tab", name="Código")
+    code_tab.tap()
     bench.press("Comprobar", "failed")
     bench.page.evaluate("document.querySelectorAll('#workbench details').forEach((each) => (each.open = true))")
     assert bench.page.evaluate("document.documentElement.scrollWidth") <= 360
 
+    code_tab.tap()
     bench.write("return")
     bench.page.keyboard.press("Backspace")
     for key in (":", "Aumentar la sangría"):

@@ -59,6 +59,7 @@ def test_a_phones_tabs_keep_their_places(bench, page, pool, assert_accessible):
     scroller = page.locator("form.editor .cm-scroller")
     expect(bench.editor).to_be_hidden()
     page.evaluate("scrollTo(0, 300)")
+    top = page.locator(".lesson-body").bounding_box()["y"]
 
     read.press("ArrowRight")
     bench.write("\n" * 80 + files_of("divide").starter.replace("a / b", "0"))
@@ -74,7 +75,7 @@ def test_a_phones_tabs_keep_their_places(bench, page, pool, assert_accessible):
     assert scroller.evaluate("box => box.scrollTop") == pytest.approx(place, abs=20)
     assert place > 1000
     read.click()
-    assert page.evaluate("scrollY") == 300
+    assert page.locator(".lesson-body").bounding_box()["y"] == pytest.approx(top, abs=1)
     result.click()
     page.get_by_role("link", name="Stuck?").click()
     expect(page.locator("#tutor-hint-list")).to_be_in_viewport()
