@@ -27,10 +27,11 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from academy.accounts import admission
 from academy.accounts.client_address import client_address
 from academy.accounts.guests import adopt_browser_time_zone, hidden_guest, keep_waiting, waiting_guest
 from academy.accounts.mail import MAIL_NOT_SENT, mail_failed, noting_mail_failure
-from academy.accounts.models import User
+from academy.accounts.models import SignInLink, User
 from academy.site.origin import origin_of
 
 logger = logging.getLogger(__name__)
@@ -46,6 +47,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         "enter_current_password": gettext_lazy("That is not your current password."),
         "too_many_login_attempts": gettext_lazy("Too many failed attempts. Wait five minutes and try again."),
     }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return admission.may_sign_up_with_password(request)
 
     def get_client_ip(self, request: HttpRequest) -> str:
         return client_address(request)
@@ -120,11 +124,14 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             ready = _("Your account is ready, but the email that confirms your address could not be sent.")
             messages.error(request, ready if signup else MAIL_NOT_SENT)
 
+    def send_sign_up_link(self, email: str, link: str) -> None:
+        self._send_once(f"sign-up {email}", partial(self.send_mail, "account/email/sign_up", email, {"link": link}))
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         if not settings.EMAIL_HOST:
             return
         # allauth would name the site after the request's Host.
-        site = {"name": "MCP Academy", "domain": urlsplit(origin_of(self.request)).netloc}
+        site = {"name": settings.SITE_NAME, "domain": urlsplit(origin_of(self.request)).netloc}
         with noting_mail_failure(self.request):
             super().send_mail(template_prefix, email, context | {"current_site": site})
 
@@ -142,6 +149,18 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 
 class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
+        return admission.may_sign_up_through(sociallogin)
+
+    def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
+        if sociallogin.is_existing or sociallogin.state.get("process") != "login":
+            return
+        if account := admission.account_to_claim(sociallogin):
+            with transaction.atomic():
+                sociallogin.connect(request, account)
+                # Whoever holds the printed link could otherwise still choose a password.
+                SignInLink.objects.filter(user=account).delete()
+
     def populate_user(self, request: HttpRequest, sociallogin: Any, data: dict[str, Any]) -> User:
         user: User = super().populate_user(request, sociallogin, data)
         user.display_name = str(data.get("name") or "")[:150]

@@ -7,6 +7,7 @@ from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.admin import SocialAccountAdmin
 from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
 from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
@@ -37,7 +38,7 @@ def _already_signed_in(request: HttpRequest) -> HttpResponse:
 
 
 admin.site.login = _sign_in  # type: ignore[assignment, method-assign]
-admin.site.site_header = admin.site.site_title = "MCP Academy"
+admin.site.site_header = admin.site.site_title = settings.SITE_NAME
 
 
 class _RecordForm(EditForm, ModelForm):  # type: ignore[type-arg]

@@ -13,15 +13,16 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.translation import ngettext
+from django.utils.translation import gettext, ngettext
 from django_htmx.http import trigger_client_event
 from requests import RequestException
 
 from academy.accounts.adapters import note_remember_choice
 from academy.accounts.guests import WAITING_COOKIE, TooManyGuestsError, hide_guest, start_session, waiting_guest
 from academy.accounts.models import User
+from academy.accounts.roles import has_account, send_to_sign_in
 from academy.accounts.submissions import person_key
-from academy.site.http import is_navigating, refusal
+from academy.site.http import HtmxRequest, is_navigating, refusal
 
 logger = logging.getLogger(__name__)
 
@@ -93,6 +94,20 @@ class ProviderMiddleware(MiddlewareMixin):
             return None
         logger.error("The sign-in provider did not answer as it should", exc_info=exception)
         return render(request, "socialaccount/unavailable.html", status=503)
+
+
+class RequireSignInMiddleware(MiddlewareMixin):
+    """On a site that requires sign-in, closes every view but those marked `login_not_required`.
+
+    Django's own `LoginRequiredMiddleware` would let guests in, since they are authenticated.
+    """
+
+    def process_view(self, request: HtmxRequest, view: Callable[..., Any], *_arguments: Any) -> HttpResponseBase | None:
+        if not settings.REQUIRE_SIGN_IN or not getattr(view, "login_required", True) or has_account(request.user):
+            return None
+        if request.method == "POST" and not request.htmx and not is_navigating(request):
+            return refusal(gettext("This needs an account. Sign in, and then try again."), status=403)
+        return send_to_sign_in(request)
 
 
 def _is_provider_view(view: Callable[..., Any]) -> bool:

@@ -87,7 +87,7 @@ def _guard(view: _View, allowed: Callable[[Visitor], bool]) -> _View:
     @wraps(view)
     def guarded(request: HtmxRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not has_account(request.user):
-            return _send_to_sign_in(request)
+            return send_to_sign_in(request)
         if not allowed(request.user):
             raise PermissionDenied
         return view(request, *args, **kwargs)
@@ -95,7 +95,7 @@ def _guard(view: _View, allowed: Callable[[Visitor], bool]) -> _View:
     return cast(_View, guarded)
 
 
-def _send_to_sign_in(request: HtmxRequest) -> HttpResponseBase:
+def send_to_sign_in(request: HtmxRequest) -> HttpResponseBase:
     if request.htmx:
         # htmx would follow a plain redirect and swap the whole sign-in page into a fragment.
         page = request.htmx.current_url or "/"

@@ -32,19 +32,19 @@ class ScaffoldError(ValueError):
     """Nothing was written. The message gives the cause and the fix."""
 
 
-def is_in_package(library: Library) -> bool:
+def is_in_package(library: Library, root: Path | None = None) -> bool:
     """Whether these are an installed package's own lessons, which an upgrade replaces together with every edit."""
-    return library.root.is_relative_to(Path(academy.__file__).resolve().parent)
+    return (root or library.root).is_relative_to(Path(academy.__file__).resolve().parent)
 
 
 def create_course(library: Library, course_id: str, title: Text | None = None) -> Path:
     """Add a course at the end of the path, and return its folder. It is listed once it has a lesson."""
     files = course_files(course_id, title)
-    if course_id == GLOSSARY_FOLDER or course_directory(library, course_id):
+    if course_id == GLOSSARY_FOLDER or course_directory(library, course_id) or library.hides(course_id):
         raise ScaffoldError(
             worded("The name `{course_id}` is taken. Choose another id for the course.", course_id=course_id)
         )
-    return _create(library, library.root / course_id, files)
+    return _create(library, library.root_for_new_courses / course_id, files)
 
 
 def create_lesson(
@@ -60,6 +60,10 @@ def create_lesson(
                 lesson_id=lesson_id,
                 folder=taken.directory,
             )
+        )
+    if library.hides(lesson_id):
+        raise ScaffoldError(
+            worded("The id `{lesson_id}` belongs to a hidden course. Choose another.", lesson_id=lesson_id)
         )
     course = course_directory(library, course_id) or create_course(library, course_id)
     return _create(library, next_lesson_directory(course, lesson_id), files)

@@ -107,7 +107,7 @@ class _Reader:
         for _step in range(_DEEPEST):
             choices = [*as_list(found.get("anyOf")), *as_list(found.get("oneOf")), *as_list(found.get("allOf"))]
             target = as_object(self.root.get("$defs")).get(str(found.get("$ref")).removeprefix("#/$defs/"))
-            inner = next((each for each in [target, *choices] if each and as_object(each).get("type") != "null"), {})
+            inner = next((each for each in [target, *choices] if each and as_object(each).get("type") != "null"), None)
             own = {key: value for key, value in found.items() if key not in ("anyOf", "oneOf", "allOf", "$ref")}
             found = as_object(inner) | own
         kinds = as_list(found.get("type")) or [found.get("type")]

@@ -119,7 +119,8 @@ def _owners(
             message = worded(
                 "The id `{key}` already belongs to {course}/{name}. Choose another.",
                 key=key,
-                course=owner.parent.name,
+                # In full where it may be in another folder of courses.
+                course=owner.parent.name if owner.is_relative_to(path.parent.parent) else owner.parent,
                 name=owner.name,
             )
             clashes.append(Problem(file, line, message))

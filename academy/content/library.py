@@ -110,6 +110,10 @@ class Library:
         """The library in which, of the courses with `audience: assigned`, only these exist."""
         return _Part(self, assigned_ids)
 
+    def root_of(self, folder: Path) -> Path:
+        """The root that holds a course's or a lesson's folder."""
+        return next((root for root in (folder.parent, folder.parent.parent) if root in self.roots), self.root)
+
     def hides(self, name: str) -> bool:
         """Whether that is the id or the slug of a hidden course, or of one of its lessons."""
         return name in self._index.hidden_names

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from academy.content.attachments import VIDEO_TYPES, captions_of, is_attachable
 from academy.content.images import IMAGE_TYPES
 from academy.content.languages import known_languages
 from academy.content.text import word_set
 
 GLOSSARY_FOLDER = "glossary"
+FILES_URL = "/media/files/"
 
 # From a folder to the id of the lesson that a link to it should open.
 Locate = Callable[[Path], str | None]
@@ -53,6 +55,7 @@ class Linker:
     lesson_id: str = ""
     locate: Locate = lambda folder: None
     links: list[Link] = field(default_factory=list)
+    attachments: set[str] = field(default_factory=set)
 
     def address(self, written: str, line: int, *, image: bool = False) -> str:
         if not written or re.match(r"[a-zA-Z][\w+.-]*:|/", written):
@@ -64,12 +67,26 @@ class Linker:
         self.links.append(Link(unquote(written), line, target, anchor, image, served=address is not None))
         return address or written
 
+    def captions(self) -> dict[str, str]:
+        """The addresses, by language, of the captions of the video that was linked last."""
+        video = self.links[-1].target
+        return {language: self._attach(path) for language, path in captions_of(video).items()} if video else {}
+
+    def _attach(self, file: Path) -> str:
+        name = file.relative_to(self.home).as_posix()
+        self.attachments.add(name)
+        return f"{FILES_URL}{self.lesson_id}/{quote(name)}"
+
     def _address(self, target: Path | None, anchor: str, image: bool) -> str | None:
         fragment = f"#{quote(element_id(anchor))}" if anchor else ""
         if target is None:
             return fragment or "#"
         if target.suffix.lower() in IMAGE_TYPES and target.is_relative_to(self.home) and self.lesson_id:
             return f"/media/lessons/{self.lesson_id}/{quote(target.relative_to(self.home).as_posix())}"
+        if image and target.suffix.lower() not in VIDEO_TYPES:
+            return None
+        if self.lesson_id and is_attached(target, self.home):
+            return self._attach(target) + (f"#{quote(anchor, safe='=,')}" if anchor else "")
         if image:
             return None
         folder = folder_of(target)
@@ -78,6 +95,11 @@ class Linker:
         if folder.name == GLOSSARY_FOLDER:
             return f"/{self.language}/glossary/" + (f"#{quote(anchor)}" if anchor else "")
         return None
+
+
+def is_attached(target: Path, home: Path) -> bool:
+    """Whether a link of the lesson in `home` leads to a file to download, or to a video."""
+    return bool(target.suffix) and target.is_relative_to(home) and is_attachable(target.relative_to(home))
 
 
 def folder_of(target: Path) -> Path:

@@ -137,6 +137,7 @@ class _PageReader:
             hints_html=self._hints(),
             faq=self._faq(),
             user_requests=self._user_requests(),
+            attachments=frozenset(self.renderer.linker.attachments),
         )
         fences = [token for block in blocks for token in block.tokens if token.type == "fence"]
         return Document(

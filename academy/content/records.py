@@ -81,6 +81,8 @@ class Page:
     faq: tuple[Passage, ...]
     # What a user might ask of the exercise's server, as plain text. A model, or the learner in its place, tries them.
     user_requests: tuple[str, ...] = ()
+    # The files and videos that it links to, by their paths in the lesson's folder.
+    attachments: frozenset[str] = frozenset()
 
     @property
     def questions(self) -> tuple[Question, ...]:

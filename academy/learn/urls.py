@@ -2,6 +2,8 @@
 
 from django.urls import include, path
 
+from academy.learn.institution.views import privacy
+
 urlpatterns = [
     path("", include("academy.learn.lessons.urls")),
     path("", include("academy.learn.catalog.urls")),
@@ -13,4 +15,5 @@ urlpatterns = [
     path("", include("academy.learn.certificates.urls")),
     path("", include("academy.learn.account.urls")),
     path("", include("academy.learn.offline.urls")),
+    path("privacy/", privacy, name="privacy"),
 ]

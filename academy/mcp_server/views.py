@@ -2,6 +2,7 @@
 
 from http import HTTPStatus
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -29,10 +30,15 @@ REQUESTS_PER_MINUTE = 300
 def endpoint(request: HttpRequest) -> HttpResponse:
     scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
     holder = holder_of(secret.strip(), now=timezone.now()) if scheme.lower() == "bearer" else None
+    if settings.REQUIRE_SIGN_IN and holder and holder.is_guest:
+        holder, scheme = None, ""
     request.user = holder or AnonymousUser()
     if not ratelimit.allow(f"mcp:{caller_key(request)}", limit=REQUESTS_PER_MINUTE, per_seconds=60):
         reason = _("That was too many requests in one minute. Wait a moment and try again.")
         return _refusal(HTTPStatus.TOO_MANY_REQUESTS, "slow_down", reason, {"Retry-After": "5"})
+    if settings.REQUIRE_SIGN_IN and not scheme:
+        reason = _("This site needs an account’s token. Make one at %(url)s") % {"url": connect_url(request)}
+        return _refusal(HTTPStatus.UNAUTHORIZED, "unauthorized", reason, {"WWW-Authenticate": "Bearer"})
     if scheme and not holder:
         reason = _("This token is unknown or revoked. Make another at %(url)s") % {"url": connect_url(request)}
         challenge = {"WWW-Authenticate": 'Bearer error="invalid_token"'}

@@ -13,6 +13,7 @@ from django.core.management.base import CommandError
 from filelock import FileLock
 from whitenoise.compress import Compressor
 
+from academy.content.folders import page_files
 from academy.ops import health
 from academy.sandbox.errors import SandboxUnavailableError
 from academy.sandbox.runtime import ensure_runtime
@@ -34,10 +35,21 @@ def prepare_cache(progress: _Progress) -> Path:
 def prepare_to_serve(progress: _Progress) -> Path:
     if not settings.LESSONS_DIR.is_dir():
         raise ImproperlyConfigured(f"ACADEMY_LESSONS_DIR names {settings.LESSONS_DIR}, which is not a folder.")
+    if fault := extra_lessons_fault():
+        raise ImproperlyConfigured(fault)
     if not health.cache_answers():
         progress("The Redis server of REDIS_URL cannot be used. This node keeps its own limits until it can.")
     database.ensure_migrated(progress)
     return prepare_cache(progress)
+
+
+def extra_lessons_fault() -> str:
+    for root in settings.EXTRA_LESSONS:
+        if not root.is_dir():
+            return f"ACADEMY_EXTRA_LESSONS names {root}, which is not a folder."
+        if page_files(root):
+            return f"ACADEMY_EXTRA_LESSONS names {root}, which is one course. Name the folder that holds it."
+    return ""
 
 
 def ensure_assets(cache_dir: Path, progress: _Progress) -> Path:

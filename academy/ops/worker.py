@@ -46,6 +46,8 @@ def open_library() -> None:
         recover(current_library())
     except StudioError as error:
         _logger.error("A lesson whose publishing was cut short could not be put back: %s", error)
+    for clash in current_library().clashes:
+        _logger.error("%s is not served. %s", clash.file.parent, clash.message)
 
 
 def _warm_up() -> None:

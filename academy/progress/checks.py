@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from time import monotonic
 
 from django.db.models import Count, Max, Q
 
@@ -27,6 +28,7 @@ from academy.progress.models import Attempt, AttemptDetail
 from academy.progress.quotas import require_room_for_check
 from academy.progress.rewards import day_of, reward_pass
 from academy.progress.storage import locked, storable, storable_json
+from academy.site import metrics
 
 # The same code sent twice within this time is one submission, even if the first already has its verdict.
 _AT_ONCE = timedelta(seconds=1)
@@ -103,7 +105,9 @@ def check_attempt(
     require_room_for_check(user)
 
     # No transaction is open here: a slow sandbox must not hold up anyone's writes.
+    started = monotonic()
     verdict = judge(source) if judge else grader.grade(files, source, ticket=ticket)
+    metrics.note_check(verdict.status, monotonic() - started)
     if verdict.status == "unavailable":
         return CheckOutcome(verdict, None, 0, lives, draft)
 

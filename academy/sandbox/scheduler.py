@@ -58,6 +58,11 @@ class Scheduler:
             entries = self._queue.in_order(monotonic())
         return next((place for place, entry in enumerate(entries, 1) if entry.ticket == ticket), None)
 
+    def load(self) -> tuple[int, int]:
+        """How many jobs are running, and how many are waiting."""
+        with self._changed:
+            return len(self._queue.running), len(self._queue.waiting)
+
     def resize(self, size: int) -> None:
         with self._changed:
             self.size = size

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any, Literal
 
 from django.conf import settings
@@ -60,9 +61,9 @@ def seen_by(request: HttpRequest) -> Seen:
     return Seen(marks=None if marks is None else marks.split(), tab=request.POST.get("tab", "")[:32])
 
 
-def signature_for(request: HttpRequest) -> Signature:
+def signature_for(request: HttpRequest, subject: Subject | None = None) -> Signature:
     """The author and time of a change. Every write needs one, so a read-only studio refuses here."""
-    if obstacle_to_writing(current_library()):
+    if obstacle_to_writing(current_library(), subject.root() if subject else None):
         raise StudioError(_("The studio is read-only here, so nothing was changed."))
     return Signature(request.user.pk, timezone.now())
 
@@ -94,9 +95,11 @@ def _refuse(request: HttpRequest, message: str) -> HttpResponse:
     return render(request, "studio/refused.html", {"reason": message, "text": request.POST.get("text")}, status=422)
 
 
-def obstacle_to_writing(library: Library) -> Obstacle | None:
-    if is_in_package(library):
+def obstacle_to_writing(library: Library, root: Path | None = None) -> Obstacle | None:
+    """In one folder of courses, which is the one for new courses if none is given."""
+    root = root or library.root_for_new_courses
+    if is_in_package(library, root):
         return "installed"
-    if not os.access(library.root, os.W_OK):
+    if not os.access(root, os.W_OK):
         return "read-only"
     return "several-nodes" if settings.NODES_KEEP_OWN_FILES else None

@@ -56,7 +56,7 @@ def replace_pages(directory: Path, changes: Mapping[str, bytes | None]) -> None:
 
 def recover(library: Library) -> None:
     """Put back any lesson whose swap was cut short by a crash. Its draft is still there."""
-    for retired in list(library.root.glob(f"*/{_RETIRED}*")):
+    for retired in [path for root in library.roots for path in root.glob(f"*/{_RETIRED}*")]:
         with locked(), library.changing():
             _bring_back(retired)
 

@@ -23,6 +23,7 @@ def id_is_taken(library: Library, kind: Kind, wanted: str) -> bool:
     subject = Subject(library, kind, wanted)
     return (
         subject.exists()
+        or library.hides(wanted)
         or (kind == "course" and wanted == GLOSSARY_FOLDER)
         or subject.store.last_published() is not None
     )

@@ -1,5 +1,7 @@
 """Creating and renaming."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from django import forms
@@ -12,9 +14,11 @@ from academy.content.folders import slug_of
 from academy.content.front_matter import MAX_ID_LENGTH, is_id
 from academy.content.languages import language_name, offered_languages
 from academy.content.library import Library
+from academy.content.records import Course
 from academy.content.text import Text
 from academy.progress.models import Answer, Attempt, Completion, Draft
 from academy.site.forms import EditForm
+from academy.studio.access import obstacle_to_writing
 from academy.studio.creating import id_is_taken
 from academy.studio.workspace import Kind, Workspace, titles_in
 
@@ -24,9 +28,11 @@ def _validate_id(text: str) -> None:
         raise ValidationError(_("Use lower-case letters, digits, hyphens and underscores."))
 
 
-def _course_choices(library: Library) -> list[tuple[str, Text]]:
-    courses = sorted((folder.course for folder, _own in library.folders()), key=lambda course: course.order)
-    return [(course.id, course.title) for course in courses]
+def courses_to_add_to(library: Library, roots: Sequence[Path]) -> list[Course]:
+    """Those in folders that the studio can write in. Where it can write in none, its forms still show them all."""
+    roots = [root for root in roots if not obstacle_to_writing(library, root)] or roots
+    courses = (folder.course for folder, _own in library.folders() if folder.course.directory.parent in roots)
+    return sorted(filter(lambda course: is_id(course.id), courses), key=lambda course: course.order)
 
 
 def _title_field(language: str) -> forms.CharField:
@@ -37,7 +43,7 @@ def _title_field(language: str) -> forms.CharField:
 class _Titled(forms.Form):
     """A form that begins with a title for each of the site's languages."""
 
-    def __init__(self, *args: Any, library: Library, language: str, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, library: Library, language: str, root: Path | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         titles = {f"title_{code}": _title_field(code) for code in offered_languages()}
         self.fields = titles | self.fields
@@ -45,7 +51,8 @@ class _Titled(forms.Form):
         self.label_suffix = ""
         self.library = library
         if isinstance(course := self.fields.get("course"), forms.ChoiceField):
-            course.choices = [(course_id, title.to(language)) for course_id, title in _course_choices(library)]
+            courses = courses_to_add_to(library, [root] if root else library.roots)
+            course.choices = [(each.id, each.title.to(language)) for each in courses]
 
     @property
     def title(self) -> Text:
@@ -109,7 +116,9 @@ class RenameForm(EditForm, _Titled):
     def __init__(self, *args: Any, workspace: Workspace, language: str) -> None:
         initial = {f"title_{each}": workspace.title.get(each, "") for each in offered_languages()}
         initial |= {"course": workspace.draft.course_id, "slug": slug_of(workspace.home)}
-        super().__init__(*args, library=workspace.subject.library, language=language, initial=initial)
+        # A lesson stays within its folder of courses, since another may be another repository, or another disk.
+        subject = workspace.subject
+        super().__init__(*args, library=subject.library, language=language, root=subject.root(), initial=initial)
         for missing in set(offered_languages()) - workspace.pages.keys():
             del self.fields[f"title_{missing}"]
         if workspace.directory is None:

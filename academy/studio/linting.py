@@ -111,10 +111,10 @@ def _lint_lesson(workspace: Workspace, directory: Path, runner: Runner | None) -
 
 
 def _lint_course(workspace: Workspace, directory: Path) -> LintResult:
-    library = workspace.subject.library
+    library, root = workspace.subject.library, workspace.home.parent
 
     def at_home(path: Path) -> Path:
-        return library.root / path.relative_to(directory.parent) if path.is_relative_to(directory.parent) else path
+        return root / path.relative_to(directory.parent) if path.is_relative_to(directory.parent) else path
 
     folder = read_course_folder(directory, lambda path: library.locate(at_home(path)))
     links = {

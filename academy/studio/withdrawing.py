@@ -72,7 +72,7 @@ def withdrawn_folder(subject: Subject) -> Path | None:
 
 
 def withdrawn_folders(library: Library, kind: Kind) -> dict[Subject, Path]:
-    parents = [library.root] if kind == "course" else [folder.course.directory for folder, _own in library.folders()]
+    parents = library.roots if kind == "course" else [folder.course.directory for folder, _own in library.folders()]
     found = {path.name.split(".")[1]: path for parent in parents for path in sorted(parent.glob(f"{_PREFIX}*.*"))}
     subjects = {Subject(library, kind, each): path for each, path in found.items() if is_id(each)}
     return {subject: path for subject, path in subjects.items() if subject.directory() is None}

@@ -53,6 +53,11 @@ class Subject:
         unserved = (each.directory for _, own in self.library.folders() for each in own if each.directory not in served)
         return next((directory for directory in unserved if slug_of(directory) == self.id), None)
 
+    def root(self) -> Path:
+        """The folder of courses that it is in, or that publishing would put it in."""
+        directory = self.directory() or course_directory(self.library, self.store.draft().course_id)
+        return self.library.root_of(directory) if directory else self.library.root_for_new_courses
+
     def exists(self) -> bool:
         return self.store.has_draft() or self.directory() is not None
 
@@ -103,7 +108,7 @@ class Workspace:
         """The published folder, or the one that publishing would create."""
         library, course_id = self.subject.library, self.draft.course_id
         return self.directory or next_lesson_directory(
-            course_directory(library, course_id) or library.root / course_id, self.subject.id
+            course_directory(library, course_id) or library.root_for_new_courses / course_id, self.subject.id
         )
 
     @cached_property

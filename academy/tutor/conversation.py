@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from academy.accounts.models import User
 from academy.content.records import Lesson
 from academy.progress.storage import locked, storable
-from academy.site import ratelimit
+from academy.site import metrics, ratelimit
 from academy.tutor.models import Turn
 
 MAX_QUESTION_CHARS = 2_000
@@ -67,6 +67,7 @@ def start_turn(
         turn = Turn.objects.create(
             user=user, lesson_id=lesson.id, language=language, kind=kind, question=question, asked_at=now, key=key
         )
+        metrics.note_question(kind)
         if oldest := list(turns_of(user, lesson.id).reverse().values_list("pk", flat=True)[MAX_TURNS:]):
             Turn.objects.filter(pk__in=oldest).delete()
         return turn

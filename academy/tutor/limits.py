@@ -13,6 +13,7 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from academy.accounts.models import User
+from academy.site import metrics
 from academy.tutor.client import ModelError
 from academy.tutor.models import Notice, Usage
 
@@ -46,6 +47,20 @@ def daily_limit(user: User | None) -> int:
 @contextmanager
 def use_of_model(user: User, now: datetime) -> Iterator[None]:
     """Hold a stream and one of the day's requests, or raise the ModelError that says why not."""
+    outcome = "stopped"
+    try:
+        with _held(user, now):
+            yield
+        outcome = "answered"
+    except ModelError as error:
+        outcome = str(error.notice)
+        raise
+    finally:
+        metrics.note_model_request(outcome)
+
+
+@contextmanager
+def _held(user: User, now: datetime) -> Iterator[None]:
     if cache.get(_PAUSE_KEY):
         raise ModelError(Notice.THROTTLED)
     day = now.astimezone(UTC).date()

@@ -35,6 +35,9 @@ def address(db, lessons_dir, settings, tmp_path):
     """Fills in a route with things that exist, and that belong to a learner and a cohort outside the cast."""
     settings.DATA_DIR = tmp_path / "data"
     (lessons_dir / "basics" / "02-divide" / "pixel.png").write_bytes(base64.b64decode(_PIXEL))
+    (lessons_dir / "basics" / "02-divide" / "notes.txt").write_text("Notes")
+    page = lessons_dir / "basics" / "02-divide" / "es.md"
+    page.write_text(page.read_text().replace("\n## ", "\n[Notas](notes.txt)\n\n## ", 1))
     current_library().refresh()
     now, owner = timezone.now(), User.objects.create_user("owner@example.com")
     cohort = Cohort.objects.create(name="The cohort")
@@ -61,6 +64,7 @@ def address(db, lessons_dir, settings, tmp_path):
         "account_link": {"code": code_of(issue_link(owner, now=now))},
         "cohort_mail_choice": {"token": opt_out_path(owner).split("/")[-2]},
         "studio_course": {"subject_id": "basics"},
+        "lesson_file": {"path": "notes.txt"},
         "studio_image": {"name": "pixel.png"},
         "studio_problem": {"pk": report.pk},
     }

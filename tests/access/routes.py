@@ -23,10 +23,21 @@ POLICIES = {
     "raw records": (SIGN_IN, SIGN_IN, SIGN_IN, SIGN_IN, SIGN_IN, IN),
 }
 
+# What a site that requires sign-in still answers to someone with no account.
+_WAYS_IN = """
+    robots service_worker manifest offline logo privacy certificate mcp
+    account_login account_signup account_request_signup account_link account_inactive
+    account_reset_password account_reset_password_done account_reset_password_from_key
+    account_reset_password_from_key_done account_confirm_email account_email_verification_sent
+    account_logout socialaccount_login_cancelled
+"""
+OPEN_TO_STRANGERS = set(_WAYS_IN.split())
+
 _NAMES = {
     "everyone": """
         home sitemap robots service_worker manifest offline runtime runtime_file
         catalog course search glossary lesson lesson_link lesson_image lesson_answer mark_read report_problem lives
+        lesson_file logo privacy account_request_signup
         workbench_check workbench_run workbench_job workbench_attempts workbench_solution workbench_download
         workbench_outcome place_in_queue draft draft_history
         take_hint tutor tutor_ask tutor_review tutor_stop tutor_clear

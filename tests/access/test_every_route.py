@@ -1,11 +1,12 @@
 import pytest
 from django.urls import path
 
-from tests.access.routes import CAST, IN, KNOWN, NOT_FOUND, POLICIES, SIGN_IN, all_routes
+from tests.access.routes import CAST, IN, KNOWN, NOT_FOUND, OPEN_TO_STRANGERS, POLICIES, SIGN_IN, all_routes
 
 # Open to all, but they answer something else to these addresses, which name nothing or skip a step.
 OTHER_REPLIES = {
     "runtime_file": {NOT_FOUND},
+    "logo": {NOT_FOUND},
     "certificate": {NOT_FOUND},
     "tutor_review": {NOT_FOUND},
     "studio_version": {NOT_FOUND},
@@ -59,3 +60,11 @@ def test_raw_records_are_for_admins(who, cast, address, visit):
         return
     replies = {address(route): visit(cast[who], "GET", address(route)) for route in routes if route.name != "logout"}
     assert [where for where, reply in replies.items() if outcome(reply) != SIGN_IN] == []
+
+
+@pytest.mark.parametrize("who", ["visitor", "guest"])
+def test_a_site_that_requires_sign_in_opens_only_the_ways_in(who, settings, cast, address, visit):
+    settings.REQUIRE_SIGN_IN = True
+    replies = {route.name: visit(cast[who], "GET", address(route)) for route in all_routes() if route.name != "logout"}
+
+    assert {name for name, reply in replies.items() if outcome(reply) != SIGN_IN} == OPEN_TO_STRANGERS

@@ -22,7 +22,7 @@ TOTALS = {
     "Progress": "take_hint workbench_solution mark_read my_certificate",
     "Problem reports": "report_problem",
     "Tutor": "tutor_ask tutor_review",
-    "Sign-up": "account_signup account_email",
+    "Sign-up": "account_signup account_request_signup account_email",
     "Sign-in": "account_login",
     "Reset mail": "account_reset_password",
     "Sign-in links and cohort codes": "account_link join_cohort cohort_links cohort_reset_password person_link",

@@ -16,7 +16,16 @@ from tests.reports.support import check, lesson
 
 TEXT = {"hiddenprose", "hiddenquestion"}
 PRACTICE = {"hiddenstarter", "hiddensolution", "hiddenscenario", "hiddenhint"}
-READING = {"lesson", "lesson_link", "lesson_image", "lesson_answer", "review_answer", "mark_read", "report_problem"}
+READING = {
+    "lesson",
+    "lesson_link",
+    "lesson_image",
+    "lesson_file",
+    "lesson_answer",
+    "review_answer",
+    "mark_read",
+    "report_problem",
+}
 QUERIES = {"search": "?q=zebra", "playground": "?lesson=hello&sample=0", "playground_job": "?lesson=hello&sample=0"}
 
 

@@ -35,6 +35,8 @@ def _prerequisite_fault(course: Course, prerequisite: str, library: Library) -> 
     # A draft of the course may have another `order` than the published one.
     courses = (course if each.id == course.id else each for each in library.courses)
     path = [each.id for each in sorted(courses, key=lambda each: each.order)]
+    if library.hides(prerequisite):
+        return ""
     if prerequisite not in path:
         return worded(
             "No course with lessons has the id `{prerequisite}`. These do: {names}.",

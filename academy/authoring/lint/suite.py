@@ -18,9 +18,10 @@ from academy.authoring.lint.replies import write_results
 from academy.authoring.lint.runner import Runner
 from academy.authoring.lint.samples import check_samples
 from academy.authoring.lint.strictness import prove_strict
-from academy.content.folders import LessonFolder, read_lesson_folder
+from academy.content.folders import LessonFolder, page_files, read_lesson_folder
 from academy.content.languages import lazy_words, offered_languages, worded
 from academy.content.library import Library
+from academy.content.links import GLOSSARY_FOLDER
 from academy.content.records import Course, Problem, Words
 from academy.site.environment import cpu_count
 
@@ -31,16 +32,20 @@ class Selection:
 
     courses: Collection[str] = ()
     lessons: Collection[str] = ()
+    # Narrows it to one of the library's folders of courses.
+    root: Path | None = None
 
     @property
     def everything(self) -> bool:
         return not self.courses and not self.lessons
 
     def has_course(self, course: Course) -> bool:
-        return self.everything or course.id in self.courses or course.directory.name in self.courses
+        is_named = self.everything or course.id in self.courses or course.directory.name in self.courses
+        return is_named and self.root in (None, course.directory.parent)
 
     def has_lesson(self, folder: LessonFolder) -> bool:
-        return any(name in self.lessons for name in folder.names)
+        is_named = any(name in self.lessons for name in folder.names)
+        return is_named and self.root in (None, folder.directory.parent.parent)
 
 
 @dataclass
@@ -80,7 +85,7 @@ def check_library(
         plan.problems += _check_habits([course], worded("the course `{id}`", id=course.id), course.directory)
     if selection.everything:
         plan.problems += _check_glossary(library)
-        if len(library.courses) > 1:
+        if len(library.courses) > 1 and selection.root is None:
             plan.problems += _check_habits(library.courses, _("all courses"), library.courses[0].directory)
     return plan.carry_out(runner, cpu_count())
 
@@ -168,6 +173,10 @@ def _check_habits(courses: Sequence[Course], subject: Words, directory: Path) ->
 
 
 def _check_glossary(library: Library) -> Iterator[Problem]:
+    for root in library.roots[1:]:
+        for path in page_files(root / GLOSSARY_FOLDER).values():
+            message = _("Only the main folder's glossary is shown. Explain these terms in a lesson.")
+            yield Problem(path, 1, message, "warning")
     glossary = library.glossary_files()
     yield from glossary.problems
     for path, links in glossary.links.items():

@@ -25,8 +25,8 @@ _PAGE_ATTRIBUTES = frozenset({"id", "data-sample", "data-gap"})
 
 def _cleaner(attributes: frozenset[str]) -> nh3.Cleaner:
     return nh3.Cleaner(
-        tags={*AUTHOR_TAGS, "input", "section"},
-        attributes={"*": set(attributes)},
+        tags={*AUTHOR_TAGS, "input", "section", "track", "video"},
+        attributes={"*": set(attributes), "track": {"kind", "label", "srclang"}, "video": {"controls", "preload"}},
         url_schemes={"http", "https", "mailto"},
         link_rel=None,
     )

@@ -12,8 +12,8 @@ from django.utils.translation import pgettext_lazy
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
-from academy.content.languages import worded
-from academy.content.links import Linker, element_id
+from academy.content.languages import language_name, worded
+from academy.content.links import FILES_URL, Linker, element_id
 from academy.content.markdown.code import Info, code_html
 from academy.content.markdown.diagrams import diagram_html
 from academy.content.markdown.parser import PARSER, Block, line_of, plain_text
@@ -113,7 +113,9 @@ class Renderer:
     def _link(self, tokens: Sequence[Token], index: int) -> str:
         token = tokens[index]
         address = self.linker.address(str(token.attrs["href"]), line_of(token))
-        return f'<a href="{escape(address)}"{_title(token)}>'
+        # Such as a link to a hidden course. Its words stay, as plain text.
+        leads_nowhere = address.startswith("../")
+        return "<a>" if leads_nowhere else f'<a href="{escape(address)}"{_title(token)}>'
 
     def _image(self, tokens: Sequence[Token], index: int) -> str:
         token = tokens[index]
@@ -123,7 +125,18 @@ class Renderer:
             self._warn(line_of(token), _("This image has no description. Write one between its square brackets."))
         if re.match(r"(https?:)?//|data:", address):
             self._warn(line_of(token), _("Pages load images only from this site. Copy it into the lesson's folder."))
+        if address.startswith(FILES_URL):
+            return self._video(address, description)
         return f'<img src="{escape(address)}" alt="{escape(description)}"{_title(token)} loading="lazy">'
+
+    def _video(self, address: str, description: str) -> str:
+        with translation.override(self.linker.language):
+            tracks = "".join(
+                f'<track kind="captions" src="{escape(source)}" srclang="{code}" label="{language_name(code)}">'
+                for code, source in self.linker.captions().items()
+            )
+        source, label = escape(address), escape(description)
+        return f'<video src="{source}" controls preload="metadata" aria-label="{label}">{tracks}</video>'
 
     def _raw(self, tokens: Sequence[Token], index: int) -> str:
         def rewrite(name: str, value: str) -> str:

@@ -14,6 +14,7 @@ from allauth.account.models import EmailAddress
 from allauth.account.utils import get_login_redirect_url, get_next_redirect_url, perform_login
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
 from django.core import mail, signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -23,7 +24,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from academy.accounts import links
+from academy.accounts import admission, links
 from academy.accounts.adapters import sign_in_again
 from academy.accounts.client_address import client_address
 from academy.accounts.guests import hide_guest
@@ -62,18 +63,22 @@ def _for_strangers(view: _View, request: HttpRequest) -> HttpResponse:
     return view(request)
 
 
+@login_not_required
 @idempotent("Signing in again gives the same account, and the same offer of a guest's work.", if_stale=None)
 def sign_in(request: HttpRequest) -> HttpResponse:
     hide_guest(request)
     return _for_strangers(allauth_views.login, request)
 
 
+@login_not_required
 @idempotent(_SIGNS_IN, if_stale=None)
 @_repeat_signs_in("password1")
 def sign_up(request: HttpRequest) -> HttpResponse:
     allowance = f"sign-ups:{client_address(request)}"
     if request.method == "POST" and not ratelimit.allow(allowance, limit=3600, per_seconds=3600, burst=1000):
         return render(request, "429.html", status=429)
+    if "proof" in request.GET and not admission.accept_proof(request, request.GET["proof"]):
+        messages.error(request, _("That link is incomplete, or more than three days old. Ask for a new one."))
     return _for_strangers(allauth_views.signup, request)
 
 
@@ -84,6 +89,7 @@ def _signed_out_already(request: HttpRequest) -> HttpResponse:
     return redirect(settings.LOGOUT_REDIRECT_URL or "home")
 
 
+@login_not_required
 @idempotent("Whoever is signed out is told so.", if_stale=_signed_out_already)
 def sign_out(request: HttpRequest) -> HttpResponse:
     hide_guest(request)
@@ -91,6 +97,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return response
 
 
+@login_not_required
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @idempotent(_SIGNS_IN, if_stale=None)
@@ -124,6 +131,7 @@ class _ResetPasswordView(allauth_views.PasswordResetView):  # type: ignore[misc]
         return response
 
 
+@login_not_required
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @idempotent("A second press sends no second mail, and a later one sends a link that works beside the first.")
@@ -135,6 +143,7 @@ def reset_password(request: HttpRequest) -> HttpResponse:
     return response
 
 
+@login_not_required
 @idempotent(_SIGNS_IN, if_stale=None)
 @_repeat_signs_in("password1")
 def reset_password_from_key(request: HttpRequest, uidb36: str, key: str) -> HttpResponse:
@@ -176,6 +185,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
     return response
 
 
+@login_not_required
 @idempotent("An address that is confirmed already is said to be.", if_stale=None)
 def confirm_email(request: HttpRequest, key: str) -> HttpResponse:
     hide_guest(request)

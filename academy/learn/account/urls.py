@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from academy.learn.account import connect, sign_in, views
+from academy.learn.account import connect, domains, sign_in, views
 
 urlpatterns = [
     path("accounts/settings/", views.edit_settings, name="account_settings"),
@@ -10,6 +10,7 @@ urlpatterns = [
     path("accounts/start-fresh/", views.start_fresh, name="account_start_fresh"),
     path("accounts/link/<str:code>/", sign_in.use_link, name="account_link"),
     path("accounts/storage-keys/", views.storage_keys, name="account_storage_keys"),
+    path("accounts/signup/link/", domains.request_sign_up, name="account_request_signup"),
     path("connect/", connect.connect, name="connect"),
     path("connect/tokens/", connect.create_token, name="create_token"),
     path("connect/tokens/<int:token_id>/revoke/", connect.revoke, name="revoke_token"),

@@ -1,6 +1,7 @@
 """What crawlers are offered: every page that can be read with no account."""
 
 from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -25,6 +26,7 @@ def sitemap(request: HttpRequest) -> HttpResponse:
     return render(request, "learn/catalog/sitemap.xml", context, content_type="application/xml")
 
 
+@login_not_required
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
     closed = ["/admin/", *(f"/{language}/{area}/" for language in offered_languages() for area in _PRIVATE_AREAS)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
 from django.utils.translation import get_language
 
 from academy.content.records import Course, Lesson, Page
@@ -55,7 +56,7 @@ def _course(origin: str, course: Course) -> dict[str, Any]:
         "inLanguage": language,
         "educationalLevel": course.level,
         "isAccessibleForFree": course.audience in ("open", "signed-in"),
-        "provider": {"@type": "Organization", "name": "MCP Academy", "url": f"{origin}/"},
+        "provider": {"@type": "Organization", "name": settings.SITE_NAME, "url": f"{origin}/"},
     }
 
 

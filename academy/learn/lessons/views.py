@@ -1,11 +1,10 @@
-"""The lesson page, its quick checks and its images."""
+"""The lesson page and its quick checks."""
 
 from functools import cache
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.cache import get_conditional_response, set_response_etag
 from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
@@ -13,7 +12,6 @@ from django_htmx.http import trigger_client_event
 from academy.accounts.access import access_to, library_for
 from academy.accounts.guests import ensure_learner
 from academy.accounts.submissions import idempotent
-from academy.content.images import IMAGE_POLICY, IMAGE_TYPES, asset_path
 from academy.content.questions import InvalidAnswerError
 from academy.learn.addresses import lesson_url, moved_to
 from academy.learn.catalog.outline import outline_of
@@ -104,14 +102,3 @@ def answer(request: HtmxRequest, lesson_id: str, question_id: str) -> HttpRespon
     }
     response = render(request, "learn/lessons/_answered.html", context)
     return trigger_client_event(response, "academy:completed") if completed else response
-
-
-@require_safe
-def image(request: HttpRequest, lesson_id: str, path: str) -> HttpResponse:
-    file = asset_path(lesson_or_404(request, lesson_id), path)
-    if file is None:
-        raise Http404
-    headers = {"Content-Security-Policy": IMAGE_POLICY, "Cache-Control": "private, no-cache"}
-    response = HttpResponse(file.read_bytes(), content_type=IMAGE_TYPES[file.suffix.lower()], headers=headers)
-    set_response_etag(response)
-    return get_conditional_response(request, etag=response.get("ETag"), response=response) or response

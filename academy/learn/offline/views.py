@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.templatetags.static import static
@@ -37,6 +38,7 @@ def readable_offline(view: Callable[..., HttpResponse]) -> Callable[..., HttpRes
     return marked
 
 
+@login_not_required
 @require_safe
 def manifest(request: HttpRequest) -> HttpResponse:
     icons = [
@@ -45,8 +47,8 @@ def manifest(request: HttpRequest) -> HttpResponse:
     ]
     data = {
         "id": "/",
-        "name": "MCP Academy",
-        "short_name": "MCP Academy",
+        "name": settings.SITE_NAME,
+        "short_name": settings.SITE_NAME,
         "description": _("Learn the Model Context Protocol by running it."),
         "lang": get_language(),
         "start_url": reverse("catalog"),
@@ -59,6 +61,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
     return JsonResponse(data, content_type="application/manifest+json")
 
 
+@login_not_required
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
@@ -75,6 +78,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
     return HttpResponse(script, content_type="text/javascript")
 
 
+@login_not_required
 @require_safe
 def offline(request: HttpRequest) -> HttpResponse:
     response = render(request, "learn/offline/offline.html")

@@ -10,8 +10,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from academy.accounts import admission
 from academy.accounts.guests import hidden_guest, waiting_guest
 from academy.accounts.submissions import person_key
+from academy.learn.account.domains import AddressForm
 
 register = template.Library()
 
@@ -36,6 +38,15 @@ def learner_field(context: Context) -> str:
 @register.simple_tag
 def forgot_password_link() -> str:
     return format_html('<a href="{}">{}</a>', reverse("account_reset_password"), _("Forgot your password?"))
+
+
+register.simple_tag(admission.domains_in_words, name="sign_up_domains")
+register.filter("proved_address", admission.proved_address)
+
+
+@register.simple_tag
+def address_form() -> AddressForm | None:
+    return AddressForm() if admission.proves_by_mail() else None
 
 
 @register.filter

@@ -7,7 +7,7 @@ from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.template import Context
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
 from django.utils.translation import to_locale
 
@@ -17,7 +17,6 @@ from academy.site.origin import origin_of
 
 register = template.Library()
 
-_SITE_NAME = "MCP Academy"
 _SECTIONS = {"catalog": "courses", "course": "courses", "lesson": "courses"}
 _SCRIPT_ESCAPES = {ord("<"): "\\u003C", ord(">"): "\\u003E", ord("&"): "\\u0026"}
 
@@ -62,8 +61,8 @@ def section(request: HttpRequest | str) -> str:
 
 @register.filter(is_safe=True)
 def page_title(title: str) -> str:
-    title = title.strip()
-    return title if _SITE_NAME in title else " · ".join(filter(None, [title, _SITE_NAME]))
+    title, name = title.strip(), escape(settings.SITE_NAME)
+    return title if name in title else " · ".join(filter(None, [title, name]))
 
 
 @register.filter

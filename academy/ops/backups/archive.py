@@ -1,25 +1,29 @@
-"""The archive: a zip file of manifest.json, database.sqlite3, secret_key, data/ and lessons/."""
+"""The archive: a zip file of manifest.json, database.sqlite3, secret_key, data/, lessons/ and extra-lessons/."""
 
 import json
 import sqlite3
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePath, PureWindowsPath
 
 from django.conf import settings
 from django.core.cache import cache
 from django.db import DatabaseError
 
+from academy.authoring.scaffold import is_in_package
+from academy.content.library import current_library
 from academy.ops.backups import folders, rows
 from academy.site import database, secret
 
 FORMAT = 1
 _MANIFEST = "manifest.json"
 _DATABASE = "database.sqlite3"
+_EXTRA = "extra-lessons"
 
 
 class BackupError(Exception):
@@ -35,6 +39,9 @@ def back_up(path: Path, *, now: datetime, complete: bool = True) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.partial")
     manifest = {"format": FORMAT, "release": version("mcp-academy"), "made_at": now.isoformat()}
+    manifest["extra_lessons"] = [str(root) for root in settings.EXTRA_LESSONS]
+    roots = {"data": settings.DATA_DIR, "lessons": settings.LESSONS_DIR}
+    roots |= {f"{_EXTRA}/{number}": root for number, root in enumerate(settings.EXTRA_LESSONS)}
     try:
         # It holds password hashes and the secret key.
         partial.touch(mode=0o600)
@@ -46,7 +53,7 @@ def back_up(path: Path, *, now: datetime, complete: bool = True) -> None:
             archive.writestr(_MANIFEST, json.dumps(manifest))
             archive.write(Path(scratch, _DATABASE), _DATABASE)
             archive.writestr(secret.KEY_FILE, secret.stored_key())
-            for name, root in (("data", settings.DATA_DIR), ("lessons", settings.LESSONS_DIR)):
+            for name, root in roots.items():
                 for file in folders.files_under(root, complete=complete):
                     with suppress(FileNotFoundError):  # An author removed it a moment ago.
                         archive.write(file, Path(name, file.relative_to(root)))
@@ -55,7 +62,9 @@ def back_up(path: Path, *, now: datetime, complete: bool = True) -> None:
         partial.unlink(missing_ok=True)
 
 
-def restore(path: Path, *, now: datetime, keep_lessons: bool = False) -> Path:
+def restore(
+    path: Path, *, now: datetime, keep_lessons: bool = False, say: Callable[[str], object] = lambda note: None
+) -> Path:
     """Replace the site's data with the archive's, and return a backup of what was there before."""
     with tempfile.TemporaryDirectory() as scratch, database.schema_lock():
         unpacked = Path(scratch)
@@ -68,11 +77,37 @@ def restore(path: Path, *, now: datetime, keep_lessons: bool = False) -> Path:
         secret.stored_key((unpacked / secret.KEY_FILE).read_text(encoding="utf-8"))
         folders.remove_extras(unpacked / "data" / "studio", settings.DATA_DIR / "studio")
         folders.copy_over(unpacked / "data", settings.DATA_DIR)
-        if not keep_lessons and (unpacked / "lessons").is_dir():
-            folders.remove_extras(unpacked / "lessons", settings.LESSONS_DIR)
-            folders.copy_over(unpacked / "lessons", settings.LESSONS_DIR)
+        for source, target in () if keep_lessons else _lesson_folders(unpacked, now, say):
+            if source.is_dir():
+                folders.remove_extras(source, target)
+                folders.copy_over(source, target)
     cache.clear()
     return previous
+
+
+def _lesson_folders(unpacked: Path, now: datetime, say: Callable[[str], object]) -> Iterator[tuple[Path, Path]]:
+    """Each folder of courses in the archive, and where it goes."""
+    # Beside a site's own courses, those of an installed package follow the release and not the backup.
+    if not (settings.EXTRA_LESSONS and is_in_package(current_library())):
+        yield unpacked / "lessons", settings.LESSONS_DIR
+    saved = [PureWindowsPath(each) for each in json.loads((unpacked / _MANIFEST).read_bytes()).get("extra_lessons", [])]
+    for number, origin in enumerate(saved):
+        target = _counterpart(origin, saved)
+        if target is None:
+            target = folders.backups_dir() / f"lessons-{now:%Y%m%d-%H%M%S}-{number + 1}"
+            say(f"The courses that were in {origin.name} are in {target}. Add that folder to ACADEMY_EXTRA_LESSONS.")
+        yield unpacked / _EXTRA / str(number), target
+
+
+def _counterpart(origin: PurePath, saved: Sequence[PurePath]) -> Path | None:
+    """This site's extra folder with the same path, or else the one with the same name, or else the only one."""
+    here: Sequence[Path] = settings.EXTRA_LESSONS
+    same = [root for root in here if PureWindowsPath(root) == origin]
+    if not same and [each.name for each in saved].count(origin.name) == 1:
+        same = [root for root in here if root.name == origin.name]
+    if not same and len(saved) == 1:
+        same = list(here)
+    return same[0] if len(same) == 1 else None
 
 
 def _unpack(path: Path, folder: Path) -> None:

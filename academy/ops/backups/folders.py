@@ -13,7 +13,6 @@ from academy.site.origin import ADDRESS_FILE
 from academy.site.secret import KEY_FILE
 
 _SKIPPED_FOLDERS = {"__pycache__", ".git"}
-_SKIPPED_SUFFIXES = (".lock", ".partial")
 
 
 def backups_dir() -> Path:
@@ -26,10 +25,12 @@ def files_under(root: Path, *, complete: bool = False) -> Iterator[Path]:
     Links are followed. With `complete`, a link to nothing raises OSError instead of being passed over.
     """
     databases = {Path(connection.settings_dict["NAME"]).resolve(), settings.DATA_DIR / "academy.sqlite3"}
-    elsewhere = {settings.CACHE_DIR, settings.DATA_DIR, settings.LESSONS_DIR, backups_dir()}
+    elsewhere = {settings.CACHE_DIR, settings.DATA_DIR, settings.LESSONS_DIR, *settings.EXTRA_LESSONS, backups_dir()}
     elsewhere |= {settings.DATA_DIR / KEY_FILE, settings.DATA_DIR / ADDRESS_FILE}
     elsewhere |= {Path(f"{path}{suffix}") for path in databases for suffix in ("", "-wal", "-shm", "-journal")}
     elsewhere = {_real(path) for path in elsewhere}
+    # Among lessons, a name such as mutants.lock is an ordinary file's.
+    skipped = ".partial" if root in (settings.LESSONS_DIR, *settings.EXTRA_LESSONS) else (".partial", ".lock")
 
     def walk(folder: Path, above: set[Path]) -> Iterator[Path]:
         for path in sorted(folder.iterdir()):
@@ -39,7 +40,7 @@ def files_under(root: Path, *, complete: bool = False) -> Iterator[Path]:
             if path.is_dir():
                 yield from walk(path, above | {real, *real.parents})
             elif path.is_file():
-                if not path.name.endswith(_SKIPPED_SUFFIXES):
+                if not path.name.endswith(skipped):
                     yield path
             # Editors mark an open file with a hidden link to nothing.
             elif complete and path.is_symlink() and not path.name.startswith("."):

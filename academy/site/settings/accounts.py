@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 from academy.site import environment
+from academy.site.settings.institution import SITE_NAME
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -48,7 +49,7 @@ ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if EMAIL_HOST else "none"
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "[MCP Academy] "
+ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
@@ -97,13 +98,33 @@ if _oidc := _all_or_none("ACADEMY_OIDC_CLIENT_ID", "ACADEMY_OIDC_SECRET", "ACADE
                 "name": environment.text("ACADEMY_OIDC_NAME") or "OpenID Connect",
                 "client_id": _oidc[0],
                 "secret": _oidc[1],
-                "settings": {"server_url": _oidc[2].rstrip("/"), "oauth_pkce_enabled": True},
+                "settings": {
+                    "server_url": _oidc[2].rstrip("/"),
+                    "oauth_pkce_enabled": True,
+                    "verified_email": environment.flag("ACADEMY_OIDC_TRUST_EMAIL"),
+                },
             }
         ]
     }
     # An issuer may hand sign-in on to other hosts, which only the operator knows.
     _other_origins = environment.text("ACADEMY_OIDC_ORIGINS").replace(",", " ").split()
     ACCOUNT_FORM_TARGETS += [f"{_issuer.scheme}://{_issuer.netloc}", *_other_origins]
+
+REQUIRE_SIGN_IN = environment.flag("ACADEMY_REQUIRE_SIGN_IN")
+SIGNUP_DOMAINS = tuple(domain.lstrip("@") for domain in environment.words("ACADEMY_SIGNUP_DOMAINS"))
+# Domains alone are enough, so that forgetting the other variable does not leave sign-up open.
+SIGNUP = environment.text("ACADEMY_SIGNUP", "domains" if SIGNUP_DOMAINS else "open").lower()
+if SIGNUP not in ("open", "domains", "sso", "closed"):
+    raise ImproperlyConfigured(f"ACADEMY_SIGNUP must be open, domains, sso or closed, not {SIGNUP!r}.")
+if SIGNUP == "sso" and not _oidc:
+    raise ImproperlyConfigured("ACADEMY_SIGNUP=sso needs the site's own provider. Set ACADEMY_OIDC_URL and its client.")
+if SIGNUP == "domains":
+    if not SIGNUP_DOMAINS or not all(re.fullmatch(r"[\w-]+(\.[\w-]+)+", domain) for domain in SIGNUP_DOMAINS):
+        raise ImproperlyConfigured(
+            "ACADEMY_SIGNUP_DOMAINS must list whole domains, as in example.edu,mail.example.edu."
+        )
+    if not EMAIL_HOST and not SOCIALACCOUNT_PROVIDERS:
+        raise ImproperlyConfigured("ACADEMY_SIGNUP_DOMAINS needs ACADEMY_SMTP_HOST or a provider, to verify addresses.")
 
 ACCOUNT_APPS = [
     "allauth",
@@ -117,5 +138,6 @@ ACCOUNT_MIDDLEWARE = [
     "academy.accounts.limits.LimitWritesMiddleware",
     "academy.accounts.middleware.LearnerMiddleware",
     "academy.accounts.middleware.ProviderMiddleware",
+    "academy.accounts.middleware.RequireSignInMiddleware",
     "academy.accounts.senders.name_the_sender",
 ]

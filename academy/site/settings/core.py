@@ -41,6 +41,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "academy.ops.health.answer_health_checks",
+    "academy.ops.metrics.serve_metrics",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "academy.site.middleware.log_requests",
@@ -65,7 +66,7 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "libraries": {"site": "academy.content.templatetags"},
-            "builtins": ["academy.learn.templatetags.submissions"],
+            "builtins": ["academy.learn.templatetags.institution", "academy.learn.templatetags.submissions"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",

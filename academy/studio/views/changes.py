@@ -39,7 +39,7 @@ def resolve(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject, choice = subject_or_404(kind, subject_id), request.POST.get("choice")
     if choice not in get_args(Choice):
         return HttpResponseBadRequest()
-    name = resolve_conflict(subject, request.POST.get("key", ""), cast(Choice, choice), signature_for(request))
+    name = resolve_conflict(subject, request.POST.get("key", ""), cast(Choice, choice), signature_for(request, subject))
     messages.success(request, _("Your choice is in the draft. The history keeps both versions."))
     return redirect(editor_url(subject, name))
 
@@ -49,6 +49,6 @@ def resolve(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
 @idempotent("There is no draft left to discard.")
 def discard(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject = subject_or_404(kind, subject_id)
-    discard_draft(subject, signature_for(request), seen_by(request))
+    discard_draft(subject, signature_for(request, subject), seen_by(request))
     messages.success(request, _("The draft was discarded."))
     return redirect(editor_url(subject) if subject.exists() else "studio")

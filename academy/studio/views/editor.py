@@ -177,9 +177,9 @@ def _carry_out(request: HttpRequest, subject: Subject, name: str) -> _Outcome:
         if outcome.action == "check":
             outcome.lint = lint_draft(subject.read(), runner())
         elif outcome.action == "publish":
-            outcome.lint = publish(subject, runner(), signature_for(request), seen)
+            outcome.lint = publish(subject, runner(), signature_for(request, subject), seen)
         elif outcome.action == "replies" and subject.kind == "lesson" and not _has_rival(request, subject.read(), name):
-            outcome.rewritten = tuple(write_replies(subject, runner(), signature_for(request), seen.tab))
+            outcome.rewritten = tuple(write_replies(subject, runner(), signature_for(request, subject), seen.tab))
     except StudioError as error:
         outcome.error = str(error)
     return outcome
@@ -194,7 +194,7 @@ def _save(request: HttpRequest, subject: Subject, name: str, seen: Seen) -> Save
         seen=seen.fingerprint,
         tab=seen.tab,
         serial=int(serial) if serial.isdecimal() else 0,
-        signature=signature_for(request),
+        signature=signature_for(request, subject),
     )
 
 

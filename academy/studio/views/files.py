@@ -26,7 +26,7 @@ from academy.studio.workspace import Kind
 def add(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject = subject_or_404(kind, subject_id)
     name = request.POST.get("folder", "") + request.POST.get("name", "").strip()
-    add_file(subject, name, signature_for(request))
+    add_file(subject, name, signature_for(request, subject))
     return redirect(editor_url(subject, name))
 
 
@@ -35,7 +35,7 @@ def add(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
 @idempotent("The file is already gone.")
 def remove(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject, name = subject_or_404(kind, subject_id), request.POST.get("name", "")
-    remove_file(subject, name, signature_for(request), seen_by(request))
+    remove_file(subject, name, signature_for(request, subject), seen_by(request))
     messages.success(request, _("%(name)s was removed from the draft.") % {"name": name})
     return redirect(editor_url(subject))
 
@@ -45,7 +45,7 @@ def remove(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
 @once
 def exercise(request: HttpRequest, lesson_id: str) -> HttpResponse:
     subject = subject_or_404("lesson", lesson_id)
-    add_exercise(subject, signature_for(request))
+    add_exercise(subject, signature_for(request, subject))
     messages.success(
         request, _("The draft now has an example exercise. Its task and hints are at the end of the text.")
     )
@@ -59,7 +59,7 @@ def upload(request: HttpRequest, lesson_id: str) -> HttpResponse:
     subject, file = subject_or_404("lesson", lesson_id), request.FILES.get("image")
     if file is None:
         raise StudioError(_("Choose an image to upload."))
-    name = add_image(subject, file.name or "", file.read(MAX_IMAGE_BYTES + 1), signature_for(request))
+    name = add_image(subject, file.name or "", file.read(MAX_IMAGE_BYTES + 1), signature_for(request, subject))
     address = editor_url(subject, name)
     return JsonResponse({"name": name, "address": address}) if wants_json(request) else redirect(address)
 

@@ -43,7 +43,7 @@ def version(request: HttpRequest, kind: Kind, subject_id: str, number: int) -> H
     if number not in subject.store.version_numbers():
         raise Http404
     if request.method == "POST":
-        restore_version(subject, number, signature_for(request), seen_by(request))
+        restore_version(subject, number, signature_for(request, subject), seen_by(request))
         messages.success(request, _("That version is now the draft. Publish it when you are ready."))
         return redirect(editor_url(subject))
     workspace, found = subject.read(), subject.store.version(number)

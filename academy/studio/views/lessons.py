@@ -13,8 +13,9 @@ from academy.content.languages import offered_languages
 from academy.content.library import current_library
 from academy.studio.access import editor_url, history_url, signature_for, studio_view, subject_or_404
 from academy.studio.creating import start_course, start_lesson
-from academy.studio.forms import NewCourseForm, NewLessonForm, RenameForm
+from academy.studio.forms import NewCourseForm, NewLessonForm, RenameForm, courses_to_add_to
 from academy.studio.moving import rename_lesson, reorder
+from academy.studio.workspace import Subject
 
 _form_methods = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -24,13 +25,14 @@ _form_methods = require_http_methods(["GET", "HEAD", "POST"])
 @once
 def new_lesson(request: HttpRequest) -> HttpResponse:
     library = current_library()
-    if not library.folders():
+    if not courses_to_add_to(library, library.roots):
         return redirect("studio_new_course")
     initial = {"course": request.GET.get("course")}
     form = NewLessonForm(request.POST or None, library=library, language=request.LANGUAGE_CODE, initial=initial)
     if not form.is_valid():
         return render(request, "studio/new_lesson.html", {"form": form})
-    data, signature = form.cleaned_data, signature_for(request)
+    data = form.cleaned_data
+    signature = signature_for(request, Subject(library, "course", data["course"]))
     subject = start_lesson(
         library, data["course"], data["id"], form.title, exercise=data["exercise"], signature=signature
     )
@@ -61,7 +63,7 @@ def rename(request: HttpRequest, lesson_id: str) -> HttpResponse:
     form = RenameForm(request.POST or None, workspace=workspace, language=request.LANGUAGE_CODE)
     if not form.is_valid():
         return render(request, "studio/rename.html", {"subject": subject, "workspace": workspace, "form": form})
-    signature = signature_for(request)
+    signature = signature_for(request, subject)
     if any(map(form.changed, form.fields)):
         titles = {language: form.changed(f"title_{language}") for language in offered_languages()}
         rename_lesson(subject, signature, titles=titles, course_id=form.changed("course"), slug=form.changed("slug"))
@@ -78,6 +80,6 @@ def position(request: HttpRequest, lesson_id: str) -> HttpResponse:
     subject, place = subject_or_404("lesson", lesson_id), request.POST.get("position", "")
     if not (place.isdecimal() and len(place) < 6):
         return HttpResponseBadRequest()
-    signature_for(request)
+    signature_for(request, subject)
     reorder(subject, int(place))
     return redirect(f"{reverse('studio')}?{urlencode({'page': request.POST.get('page', 1)})}#lesson-{lesson_id}")

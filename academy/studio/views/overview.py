@@ -18,7 +18,7 @@ from academy.content.library import Library, current_library
 from academy.content.records import Course, Problem
 from academy.content.text import Text
 from academy.progress.problems import open_reports
-from academy.studio.access import studio_view
+from academy.studio.access import obstacle_to_writing, studio_view
 from academy.studio.atomic_writes import recover
 from academy.studio.withdrawing import withdrawn_folders
 from academy.studio.workspace import Subject, Workspace, drafted_ids
@@ -60,10 +60,14 @@ class Section:
     course: Course
     own: Row
     lessons: list[Row]
+    read_only: bool
 
 
 def _courses_of(library: Library) -> list[CourseContents]:
-    return sorted(library.folders(), key=lambda each: each[0].course.order)
+    """The site's own courses come before the shipped ones."""
+    return sorted(
+        library.folders(), key=lambda each: (each[0].course.directory.parent == library.root, each[0].course.order)
+    )
 
 
 def _drafts_in(library: Library) -> list[Workspace]:
@@ -78,7 +82,7 @@ def _sections_of(library: Library, courses: Iterable[CourseContents], drafts: Se
     drafted = {(each.subject.kind, each.subject.id) for each in drafts}
     for course_folder, folders in courses:
         course = course_folder.course
-        problems = check_library(library, selection=Selection(courses=[course.directory.name]))
+        problems = check_library(library, selection=Selection([course.directory.name], root=course.directory.parent))
         rows = []
         for position, folder in enumerate(folders, 1):
             lesson_id = _id_of(folder, library)
@@ -101,7 +105,7 @@ def _sections_of(library: Library, courses: Iterable[CourseContents], drafts: Se
             draft=("course", course.id) in drafted,
             problems=[each for each in problems if each.file.parent == course.directory],
         )
-        yield Section(course, own, rows)
+        yield Section(course, own, rows, bool(obstacle_to_writing(library, course.directory.parent)))
 
 
 def _id_of(folder: LessonFolder, library: Library) -> str:

@@ -18,7 +18,7 @@ from academy.studio.workspace import Kind
 def withdraw_subject(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject = subject_or_404(kind, subject_id)
     if request.method == "POST":
-        withdraw(subject, signature_for(request), seen_by(request))
+        withdraw(subject, signature_for(request, subject), seen_by(request))
     if not subject.exists():
         return redirect(history_url(subject))
     context = {"subject": subject, "workspace": subject.read(), "in_use": kind == "course" and has_lessons(subject)}
@@ -30,6 +30,6 @@ def withdraw_subject(request: HttpRequest, kind: Kind, subject_id: str) -> HttpR
 @idempotent("The folder is already back.")
 def put_subject_back(request: HttpRequest, kind: Kind, subject_id: str) -> HttpResponse:
     subject = subject_or_404(kind, subject_id)
-    put_back(subject, signature_for(request))
+    put_back(subject, signature_for(request, subject))
     messages.success(request, _("It is back on the site, as it was when it was withdrawn."))
     return redirect(editor_url(subject))

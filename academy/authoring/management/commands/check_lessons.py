@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -52,8 +53,9 @@ class Command(BaseCommand):
             raise CommandError("--update-replies has to run the samples. Leave out --no-run.", returncode=2)
         if no_run and options["mutants"]:
             raise CommandError("--mutants has to run the exercises. Leave out --no-run.", returncode=2)
-        library = _open(directory or Path(settings.LESSONS_DIR))
+        library = _open(directory)
         selection = _selection(library, options["course"], options["lesson"])
+        selection = replace(selection, root=directory.resolve() if directory and len(library.roots) > 1 else None)
         try:
             with nullcontext() if no_run else self._runner() as runner:
                 if runner and options["update_replies"]:
@@ -61,7 +63,7 @@ class Command(BaseCommand):
                         [each.directory for each in selected_lessons(library, selection)], runner
                     ):
                         self._note(f"Wrote replies into {short_path(path)}")
-                    library = Library(library.root)
+                    library = _open(directory)
                 problems = check_library(library, runner, selection, mutants=options["mutants"])
         except SandboxUnavailableError as error:
             raise CommandError(f"The sandbox is unavailable: {error} --no-run checks the rest.", returncode=2) from None
@@ -95,13 +97,17 @@ class Command(BaseCommand):
         self.stderr.write(message, style_func=str)
 
 
-def _open(directory: Path) -> Library:
-    if not directory.is_dir():
-        raise CommandError(f"{directory} is not a folder. Name the one that holds the courses.", returncode=2)
-    if page_files(directory):
-        message = f"{directory} is one course or lesson. Name the folder of all courses, and use --course or --lesson."
-        raise CommandError(message, returncode=2)
-    return Library(directory)
+def _open(directory: Path | None) -> Library:
+    """An extra folder is read together with the site's other lessons, to which it may link."""
+    alone = directory if directory and directory.resolve() not in settings.EXTRA_LESSONS else None
+    root, *extra_roots = [alone] if alone else [Path(settings.LESSONS_DIR), *settings.EXTRA_LESSONS]
+    for each in (root, *extra_roots):
+        if not each.is_dir():
+            raise CommandError(f"{each} is not a folder. Name the one that holds the courses.", returncode=2)
+        if page_files(each):
+            message = f"{each} is one course or lesson. Name the folder of all courses, and use --course or --lesson."
+            raise CommandError(message, returncode=2)
+    return Library(root, extra_roots, () if alone else settings.HIDDEN_COURSES)
 
 
 def _selection(library: Library, courses: list[str], lessons: list[str]) -> Selection:

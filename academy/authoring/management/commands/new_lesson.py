@@ -35,8 +35,9 @@ class Command(BaseCommand):
             f"Created {short_path(folder)}. It is on the site at /{offered_languages()[0]}/l/{lesson_id}/."
         )
         self.stdout.write(f"Edit its files, then run: academy check_lessons --lesson {lesson_id} --update-replies")
-        if is_in_package(current_library()):
+        if is_in_package(current_library(), folder.parent.parent):
             self.stderr.write(
                 "Warning: this folder is inside the installed package, so an upgrade will delete the lesson. "
-                "To keep it, run `academy copy_lessons FOLDER`, and set ACADEMY_LESSONS_DIR to that folder."
+                "To keep it, move it to a course in a folder that ACADEMY_EXTRA_LESSONS names. "
+                "Or run `academy copy_lessons FOLDER`, and set ACADEMY_LESSONS_DIR to that folder."
             )

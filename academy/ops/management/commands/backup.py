@@ -25,7 +25,7 @@ class Command(BaseCommand):
             path /= archive.default_path(now).name
         if path.exists():
             raise CommandError(f"{path} already exists. Choose another name.")
-        if path.is_relative_to(settings.LESSONS_DIR):
+        if any(map(path.is_relative_to, (settings.LESSONS_DIR, *settings.EXTRA_LESSONS))):
             raise CommandError(f"{path} is among the lessons, and a backup holds secrets. Choose another folder.")
         if connection.vendor == "sqlite" and not Path(database.location()).is_file():
             raise CommandError(f"There is no database at {database.location()}. Is ACADEMY_DATA_DIR right?")

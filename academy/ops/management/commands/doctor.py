@@ -13,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from academy.content.library import current_library
 from academy.ops import health
+from academy.ops.preparation import extra_lessons_fault
 from academy.sandbox.errors import SandboxUnavailableError
 from academy.sandbox.jobs import Job, Plan
 from academy.sandbox.runtime import find_runtime
@@ -109,9 +110,14 @@ def _sandbox() -> Finding:
 
 
 def _lessons() -> Finding:
+    if fault := extra_lessons_fault():
+        return Finding("lessons", "failed", fault)
     library = current_library()
     if errors := sum(problem.severity == "error" for problem in library.problems):
-        return Finding("lessons", "failed", f"Errors in {library.root}: {errors}. `academy check_lessons` lists them.")
+        roots = " and ".join(map(str, library.roots))
+        return Finding("lessons", "failed", f"Errors in {roots}: {errors}. `academy check_lessons` lists them.")
+    if unknown := [name for name in settings.HIDDEN_COURSES if name != "all" and not library.hides(name)]:
+        return Finding("lessons", "failed", f"ACADEMY_HIDDEN_COURSES names `{unknown[0]}`, which is no shipped course.")
     if not library.lessons:
         return Finding("lessons", "failed", f"There are none in {library.root}. Check ACADEMY_LESSONS_DIR.")
     return Finding("lessons", "ok", f"Courses: {len(library.courses)}. Lessons: {len(library.lessons)}.")

@@ -30,7 +30,7 @@ class Command(BaseCommand):
             ) from None
         old_key = secret.stored_key()
         try:
-            previous = archive.restore(file, now=timezone.now(), keep_lessons=keep_lessons)
+            previous = archive.restore(file, now=timezone.now(), keep_lessons=keep_lessons, say=self.stdout.write)
         except archive.BackupError as error:
             raise CommandError(f"{error} Nothing was changed.") from None
         except (OSError, DatabaseError, ValueError) as error:
