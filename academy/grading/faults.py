@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from academy.content.text import Text
 from academy.grading.messages import say
+from academy.grading.porting import ported
 from academy.grading.verdict import Fault
 from academy.sandbox.transcripts import Event, Transcript
 
@@ -62,11 +63,11 @@ def inspect_source(source: str) -> Fault | None:
 
 
 def fault_in(transcript: Transcript, source: str = "") -> Fault | None:
-    """The likeliest cause of trouble in a run. Given the source, it can offer to mend punctuation."""
+    """The likeliest cause of trouble in a run. Given the source, it can offer to mend punctuation and old imports."""
     return (
         stopping_fault(transcript, source)
         or _limit_fault(transcript)
-        or _masked_fault(transcript)
+        or _with_port(_masked_fault(transcript), source)
         or authorization_fault(transcript)
     )
 
@@ -87,7 +88,7 @@ def stopping_fault(transcript: Transcript, source: str = "") -> Fault | None:
     if fatal and fatal.text.startswith(_SYNTAX_ERRORS) and fatal.step is None and fatal.line:
         return punctuation_fault(source, fatal.line) or _syntax_fault(fatal)
     if fatal:
-        return _limit_fault(transcript) or _exception_fault(fatal, "exception")
+        return _limit_fault(transcript) or _with_port(_exception_fault(fatal, "exception"), source)
     if transcript.ending == "no_server":
         return _limit_fault(transcript, _OUT_OF_REACH) or Fault("no_server", say("no_server"))
     return None
@@ -135,6 +136,13 @@ def _exception_fault(event: Event, otherwise: str) -> Fault:
     if known := next((code for code, pattern in _KNOWN_ERRORS.items() if pattern.match(event.text)), None):
         return _located(known, event)
     return _located(_EXPLAINED.get(event.text.partition(":")[0], otherwise), event)
+
+
+def _with_port(fault: Fault | None, source: str) -> Fault | None:
+    """Offer the file brought up to date, if the fault is an import of what this SDK has replaced."""
+    if fault and fault.code in ("fastmcp", "other-http-client", "old-import"):
+        return replace(fault, repaired=ported(source))
+    return fault
 
 
 def _located(code: str, event: Event) -> Fault:

@@ -76,7 +76,7 @@ class Fault:
     message: Text
     line: int | None = None
     column: int | None = None
-    # The whole file, mended, where the mend is certain: curly quotes and non-breaking spaces.
+    # The whole file, mended, where the mend is certain: curly quotes, non-breaking spaces and old imports.
     repaired: str | None = None
 
 

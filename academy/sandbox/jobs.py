@@ -138,6 +138,10 @@ class Plan:
     url: str = ""
     # By placeholder.
     kept: Mapping[str, Keep] = field(default_factory=dict)
+    # How many of the first steps only rebuild earlier state. They are not recorded, and so use up no output.
+    replayed: int = 0
+    # Whether, in the server role, a server that asks for HTTP gets it even though it has no authorization.
+    own_transport: bool = False
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from academy.accounts.submissions import person_key, stores_nothing
@@ -12,24 +11,19 @@ from academy.checkup.records import Finding
 from academy.content.records import Lesson
 from academy.learn.lookup import lesson_or_404
 from academy.learn.playground.starters import starter_or_404
+from academy.learn.playground.turns import explains_refusals
 from academy.learn.workbench import refusals
 from academy.learn.workbench.forms import editor_form_or_400
-from academy.sandbox.errors import SandboxBusyError, SandboxUnavailableError
-from academy.site.http import refusal
 
 
 @require_POST
 @stores_nothing
+@explains_refusals
 def check_up(request: HttpRequest) -> HttpResponse:
     starter, source = starter_or_404(request), editor_form_or_400(request).cleaned_data["source"]
     if not service.may_check_up(person_key(request) or request.META.get("CSRF_COOKIE", "")):
         return refusals.slow_down()
-    try:
-        report = service.check_up(source, starter.support)
-    except SandboxBusyError:
-        return refusals.busy()
-    except SandboxUnavailableError:
-        return refusal(_("Your code could not be run. The fault is ours: try again in a moment."), status=503)
+    report = service.check_up(source, starter.support)
     findings = [(finding, lesson_for(request, finding)) for finding in report.findings]
     return render(request, "learn/playground/_checkup_report.html", {"report": report, "findings": findings})
 

@@ -45,7 +45,7 @@ def _listed(result: dict[str, Any]) -> Iterator[Listed]:
             yield _text(item.get(name)), _text(item.get("description")), item
 
     for name, description, tool in listed("tools", "name"):
-        yield Listed("tool", name, description, _tool_fields(as_object(tool.get("inputSchema"))))
+        yield Listed("tool", name, description, fields_of(as_object(tool.get("inputSchema"))))
     for uri, description, _ in listed("resources", "uri"):
         yield Listed("resource", uri, description)
     for uri, description, _ in listed("resourceTemplates", "uriTemplate"):
@@ -60,7 +60,8 @@ def _prompt_field(argument: dict[str, Any]) -> Field:
     return Field(_text(argument.get("name")), "text", required, "string", description)
 
 
-def _tool_fields(schema: dict[str, Any]) -> tuple[Field, ...]:
+def fields_of(schema: dict[str, Any]) -> tuple[Field, ...]:
+    """A field for each property of an object's JSON Schema."""
     properties = list(as_object(schema.get("properties")).items())[:_MOST_FIELDS]
     required, definitions = as_list(schema.get("required")), as_object(schema.get("$defs"))
     return tuple(_tool_field(name, as_object(own), name in required, definitions) for name, own in properties)
@@ -73,6 +74,8 @@ def _tool_field(name: str, schema: dict[str, Any], required: bool, definitions: 
     schema = as_object(definitions.get(_text(schema.get("$ref")).removeprefix("#/$defs/"))) | schema
     type_name = _text(schema.get("type"))
     choices = [True, False] if type_name == "boolean" else as_list(schema.get("enum"))
+    # An enum whose values have titles is written as `oneOf`.
+    choices = choices or [each["const"] for each in map(as_object, as_list(schema.get("oneOf"))) if "const" in each]
     simple = not choices and type_name in ("string", "number", "integer")
     return Field(
         name,

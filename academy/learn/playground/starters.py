@@ -12,10 +12,13 @@ from academy.accounts.access import access_to, library_for
 from academy.content.records import Lesson
 from academy.grading.jsonish import as_object, parse
 from academy.grading.lookup import exercise_of
-from academy.grading.wire import LEGACY_REVISION, brief, message_line, request_line, summarise
+from academy.grading.wire import brief, request_line, summarise
 from academy.learn.lookup import lesson_or_404
+from academy.learn.playground.replay import Session
+from academy.learn.playground.revisions import HANDSHAKE
 from academy.learn.workbench.drafts import PLAYGROUND_DRAFT, sample_draft_name
 from academy.learn.workbench.forms import is_small_number
+from academy.sandbox.jobs import Plan
 
 
 @dataclass(frozen=True)
@@ -31,17 +34,21 @@ class Starter:
     excerpt: bool = False
 
     @property
+    def session(self) -> Session:
+        """Before the page has given its code. The server is reached on whichever transport that code asks for."""
+        surroundings = Plan("playground", own_transport=True)
+        return Session(self.source, support=self.support, seed=self.seed, surroundings=surroundings)
+
+    @property
     def examples(self) -> list[tuple[str, str]]:
         """Raw lines to try, each with its label. The sample's own come first."""
-        client = {"name": "playground", "version": "1"}
-        hello = {"protocolVersion": LEGACY_REVISION, "capabilities": {}, "clientInfo": client}
         return [
             *((brief(summarise(as_object(parse(line))) or line, 60), line) for line in self.requests),
             (_("Discover the server"), request_line("server/discover")),
             (_("A method that does not exist"), request_line("toolz/list")),
             (_("A call that names no tool"), request_line("tools/call")),
             (_("Broken JSON"), '{"jsonrpc": "2.0", "id": 1, "method": '),
-            (_("The old handshake, as a first line"), message_line(id=0, method="initialize", params=hello)),
+            (_("The old handshake, as a first line"), HANDSHAKE[0]),
         ]
 
 

@@ -1,23 +1,18 @@
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from academy.accounts.submissions import stores_nothing
-from academy.grading.faults import inspect_source
-from academy.learn.playground.forms import SessionForm, posted_line
-from academy.learn.playground.replay import MAX_HISTORY, Session, Turn, job_for, read_turn
+from academy.learn.playground.forms import posted_line, posted_session
+from academy.learn.playground.replay import MAX_HISTORY, job_for
 from academy.learn.playground.starters import starter_or_404
+from academy.learn.playground.turns import explains_refusals, play
 from academy.learn.workbench import refusals
 from academy.learn.workbench.context import editor_for
 from academy.learn.workbench.download import archive_response
 from academy.learn.workbench.forms import editor_form_or_400
 from academy.learn.workbench.results import fault_marks
-from academy.sandbox.errors import SandboxBusyError, SandboxUnavailableError
-from academy.sandbox.shared import shared_pool
-from academy.site.http import refusal
 
 
 @require_safe
@@ -30,34 +25,30 @@ def playground(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @stores_nothing
+@explains_refusals
 def job(request: HttpRequest) -> HttpResponse:
     """The job for the browser to run, before it posts the same fields and its events to `turn`."""
-    try:
-        return JsonResponse(job_for(*_posted_turn(request)).as_json())
-    except ValidationError as error:
-        return refusal(" ".join(error.messages), status=422)
+    session = posted_session(request, starter_or_404(request).session)
+    return JsonResponse(job_for(session, posted_line(request.POST, session)).as_json())
 
 
 @require_POST
 @stores_nothing
+@explains_refusals
 def turn(request: HttpRequest) -> HttpResponse:
     if refusals.too_fast(request, "playground"):
         return refusals.slow_down()
-    try:
-        session, line = _posted_turn(request)
-        played = _play(request, session, line)
-    except ValidationError as error:
-        return refusal(" ".join(error.messages), status=422)
-    except SandboxBusyError:
-        return refusals.busy()
-    except SandboxUnavailableError:
-        return refusal(_("Your code could not be run. The fault is ours: try again in a moment."), status=503)
-    context = {"turn": played, "starting": line is None}
+    session = posted_session(request, starter_or_404(request).session)
+    line = posted_line(request.POST, session)
+    played = play(request, session, line)
+    context = {"turn": played, "starting": line is None, "replays": bool(session.history)}
     return JsonResponse(
         {
             "html": render_to_string("learn/playground/_turn.html", context),
             "offers": render_to_string("learn/playground/_listings.html", context) if line is None else None,
             "alive": played.alive,
+            "kept": played.kept,
+            "overHttp": played.http_status is not None,
             "line": line,
             "ranOn": "browser" if "events" in request.POST else "server",
             **fault_marks(played.fault),
@@ -71,23 +62,3 @@ def download(request: HttpRequest) -> HttpResponse:
     starter = starter_or_404(request)
     source = editor_form_or_400(request).cleaned_data["source"]
     return archive_response("my-mcp-server", source, starter.support, starter.seed)
-
-
-def _posted_turn(request: HttpRequest) -> tuple[Session, str | None]:
-    starter, form = starter_or_404(request), SessionForm(request.POST)
-    if not form.is_valid():
-        raise ValidationError([str(message) for messages in form.errors.values() for message in messages])
-    source = editor_form_or_400(request).cleaned_data["source"]
-    session = Session(source, support=starter.support, seed=starter.seed, **form.cleaned_data)
-    return session, posted_line(request.POST, session)
-
-
-def _play(request: HttpRequest, session: Session, line: str | None) -> Turn:
-    if fault := inspect_source(session.source):
-        return Turn(fault=fault)
-    work = job_for(session, line)
-    form = editor_form_or_400(request)
-    transcripts = form.transcripts(work)
-    if transcripts is None:
-        transcripts = shared_pool().run(work, ticket=form.cleaned_data["ticket"])
-    return read_turn(session, line, transcripts[0])

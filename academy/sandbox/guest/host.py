@@ -27,7 +27,8 @@ _BATCH_CHARACTERS = 8192
 
 _batch: list[str] = []
 _batch_kind = ""
-_batch_size = _writes = 0
+_batch_size = _writes = _replayed = 0
+_is_replaying = False
 stopped = False
 
 
@@ -40,9 +41,10 @@ def connect(
     _record, _begin_step, _advance = record, begin_step, advance
 
 
-def begin_plan(line_in: Callable[[FrameType], int | None]) -> None:
-    """`line_in` finds the learner's line in a stack."""
-    global stopped, _writes, _batch_size, _line_in
+def begin_plan(line_in: Callable[[FrameType], int | None], *, replayed: int = 0) -> None:
+    """`line_in` finds the learner's line in a stack. Of the first `replayed` steps, only a fatal error is recorded."""
+    global stopped, _writes, _batch_size, _line_in, _replayed, _is_replaying
+    _replayed, _is_replaying = replayed, False
     stopped, _writes, _batch_size, _line_in = False, 0, 0, line_in
     _batch.clear()
     signal.signal(signal.SIGPROF, lambda number, frame: _note_place(frame))
@@ -55,7 +57,9 @@ def _note_place(frame: FrameType | None) -> None:
 
 
 def begin_step(index: int) -> None:
+    global _is_replaying
     flush()
+    _is_replaying = index < _replayed
     _begin_step(index)
 
 
@@ -65,6 +69,8 @@ def advance(seconds: float) -> None:
 
 def emit(kind: str, text: str, *, line: int | None = None, fatal: bool = False) -> None:
     global stopped
+    if _is_replaying and not fatal:
+        return
     flush()
     stopped = stopped or not _record(kind, text, line, fatal)
 
@@ -72,6 +78,8 @@ def emit(kind: str, text: str, *, line: int | None = None, fatal: bool = False) 
 def write(kind: str, text: str) -> None:
     """Record printed text, as "output" or "log"."""
     global _batch_kind, _batch_size, _writes
+    if _is_replaying:
+        return
     if kind != _batch_kind:
         flush()
         _batch_kind = kind

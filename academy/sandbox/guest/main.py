@@ -36,11 +36,12 @@ def accept(job: str) -> None:
 
 def run_plan(index: int) -> str:
     """Returns the plan's ending."""
-    host.begin_plan(faults.current_line)
+    plan = _job["plans"][index]
+    host.begin_plan(faults.current_line, replayed=plan.get("replayed", 0))
     ending = "finished"
     try:
         # In a context of its own, so that no context variable outlives it.
-        ending = contextvars.Context().run(_play, _job["plans"][index])
+        ending = contextvars.Context().run(_play, plan)
     except BaseException as error:
         faults.report(error, fatal=True)
     network.end_plan()

@@ -71,6 +71,7 @@ class _Conversation:
 
     def __init__(self, plan: Mapping[str, Any], *, speaks_stdio: bool) -> None:
         self.plan, self.speaks_stdio = plan, speaks_stdio
+        self.prefers_stdio = speaks_stdio and not plan.get("own_transport")
         self.has_begun = self.is_over = False
         # Why a server that started could not be reached: "stdio" or "port".
         self.missed = ""
@@ -133,7 +134,8 @@ def _run(file_name: str, conversation: _Conversation, start: Callable[[ModuleTyp
 def _start_for_stdio(module: ModuleType) -> None:
     server = finding.server_in(module)
     app = finding.app_in(module) if server is None or finding.is_in_an_app(server, module) else None
-    if app is not None and (server is None or not finding.is_unguarded(app)):
+    assert _conversation
+    if app is not None and (server is None or not (_conversation.prefers_stdio and finding.is_unguarded(app))):
         uvicorn.run(app)
     elif isinstance(server, MCPServer):
         server.run("streamable-http") if server.settings.auth else server.run()
@@ -182,7 +184,10 @@ def _on_stdio_where_nothing_is_lost(run_on_http: Any) -> Any:
 
     @functools.wraps(run_on_http)
     async def run(server: MCPServer, **options: object) -> None:
-        if server.settings.auth or not (_conversation and _conversation.speaks_stdio):
+        # The sandbox has no client for the older SSE transport.
+        is_spoken = run_on_http.__name__ == "run_streamable_http_async"
+        diverted = _conversation and (_conversation.prefers_stdio if is_spoken else _conversation.speaks_stdio)
+        if server.settings.auth or not diverted:
             await run_on_http(server, **options)
             return
         inspect.signature(run_on_http).bind(server, **options)
