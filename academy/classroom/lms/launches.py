@@ -11,7 +11,7 @@ from functools import wraps
 from csp.decorators import csp_replace
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -39,7 +39,7 @@ TICKET_COOKIE = "lms_launch"
 # Ends the address that a platform is given for deep linking, which is the one step that stays in its frame.
 CHOOSING = "?choose"
 
-_View = Callable[[HttpRequest], HttpResponse]
+_View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def _for_platforms(view: _View) -> _View:
@@ -51,7 +51,7 @@ def _for_platforms(view: _View) -> _View:
     @xframe_options_exempt
     @csp_replace({"frame-ancestors": None, "form-action": None})
     @wraps(view)
-    def guarded(request: HttpRequest) -> HttpResponse:
+    def guarded(request: HttpRequest) -> HttpResponseBase:
         if not ratelimit.allow(f"lti:{client_address(request)}", limit=600, per_seconds=60, burst=3000):
             return _refusal(_("Too many launches have come from your network. Try again in a minute."), status=429)
         try:
@@ -59,7 +59,7 @@ def _for_platforms(view: _View) -> _View:
         except QuotaError as error:
             return _refusal(str(error), status=413)
 
-    return guarded  # type: ignore[no-any-return]
+    return guarded
 
 
 @login_not_required

@@ -67,7 +67,7 @@ def sign_link(launch: Launch, *, url: str, title: str, custom: dict[str, str]) -
     return str(answer.encode_jwt(claims))
 
 
-class ScoreService(ServiceConnector):
+class ScoreService(ServiceConnector):  # type: ignore[misc]
     """Sends scores to one platform. The library's own cache would mix up the tokens of schools that share an issuer."""
 
     def __init__(self, platform: Platform) -> None:
@@ -86,10 +86,11 @@ class ScoreService(ServiceConnector):
 
 class _Session(requests.Session):
     def request(self, *args: Any, **kwargs: Any) -> requests.Response:
-        return super().request(*args, **kwargs | {"timeout": _TIMEOUT_SECONDS})
+        kwargs["timeout"] = _TIMEOUT_SECONDS
+        return super().request(*args, **kwargs)
 
 
-class _Nonces(DjangoCacheDataStorage):
+class _Nonces(DjangoCacheDataStorage):  # type: ignore[misc]
     def get_session_cookie_name(self) -> None:
         """The state's cookie is enough to tie a launch to its browser."""
 
@@ -98,7 +99,7 @@ class _Nonces(DjangoCacheDataStorage):
         return cache.delete(self._prepare_key(key))
 
 
-class _Message(DjangoMessageLaunch):
+class _Message(DjangoMessageLaunch):  # type: ignore[misc]
     def validate_state(self) -> Any:
         # Deep linking happens in the LMS's frame, where browsers keep no cookie of ours. It signs nobody in.
         return self if self.validate_jwt_format().is_deep_link_launch() else super().validate_state()
@@ -108,7 +109,7 @@ class _Message(DjangoMessageLaunch):
         return self
 
 
-class _Platforms(ToolConfAbstract):
+class _Platforms(ToolConfAbstract):  # type: ignore[misc]
     found: Platform
 
     def check_iss_has_one_client(self, iss: str) -> bool:

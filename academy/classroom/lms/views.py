@@ -89,7 +89,7 @@ def _enrol(launch: Launch, course: LmsCourse, user: User, now: datetime) -> str:
     assignment = follow_link(course, launch, now=now)
     listed = {"name": launch.name, "email": launch.email, "student_number": launch.student_number}
     cohorts.join_from_lms(course.cohort, user, **listed)
-    return reverse("my_marks", args=[course.cohort_id], fragment=assignment and f"assignment-{assignment.pk}")
+    return reverse("my_marks", args=[course.cohort_id], fragment=f"assignment-{assignment.pk}" if assignment else None)
 
 
 def _stopped(request: HttpRequest, reason: str) -> HttpResponse:

@@ -85,7 +85,7 @@ def _table(cohort: Cohort, rows: list[Behind], origin: str, now: datetime) -> Ta
         return not row.place.user.accepts_cohort_mail
 
     def reason(row: Behind) -> SafeString:
-        badge = cells.badge(row.reason.label, _TONES.get(row.reason, "warning"))
+        badge = cells.badge(str(row.reason.label), _TONES.get(row.reason, "warning"))
         return cells.noted(badge, _("Wants no mail") if has_opted_out(row) else "")
 
     def work(row: Behind) -> SafeString:
@@ -95,7 +95,7 @@ def _table(cohort: Cohort, rows: list[Behind], origin: str, now: datetime) -> Ta
         Column(_("Learner"), lambda row: row.place.name or row.place.email, name),
         Column(_("Email"), lambda row: row.place.email, on_screen=False),
         Column(_("Student number"), lambda row: row.place.student_number, on_screen=False),
-        Column(_("Why"), lambda row: row.reason.label, reason),
+        Column(_("Why"), lambda row: str(row.reason.label), reason),
         Column(_("Unfinished work"), lambda row: " | ".join(row.work), work),
         Column(_("Link"), lambda row: origin + row.path(now=now), on_screen=False),
         Column(_("Wants no mail"), has_opted_out, on_screen=False),

@@ -1,5 +1,6 @@
 import shutil
 from datetime import UTC, date, datetime, time
+from html import unescape
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -11,7 +12,8 @@ from academy.content.library import current_library
 from academy.progress.marks import line_of
 from tests.accounts.support import browser_of, form_on
 from tests.classroom.marks.support import did
-from tests.reports.support import NOW, check, june
+from tests.mcp_server.support import Caller
+from tests.reports.support import NOW, check, june, lesson
 
 RULES = {"late_credit": 50, "due_on": "2026-06-10", "due_time": "17:00"}
 
@@ -100,6 +102,17 @@ def test_hidden_solutions_stay_shut_for_the_cohort_alone(term, learner):
     shown = ["data-solution" in browser_of(user).post(url).text for user in (term.cai, term.fay, learner)]
     assert (shown, term.fay.reveals.exists()) == ([False, False, True], False)
     assert "has hidden the solutions" in browser_of(term.cai).get(url).text
+
+
+def test_a_hidden_solution_reaches_neither_an_editor_nor_the_tutor(term):
+    term.cohort.assignments.update(hide_solutions=True)
+    check(term.cai, "divide", NOW, "pass")
+    files, editor, browser = lesson("divide").exercise, Caller(term.cai), browser_of(term.cai)
+    replies = [editor.data(tool, lesson_id="divide") for tool in ("read_lesson", "get_exercise", "take_hint")]
+    asked = browser.post(reverse("tutor_ask", args=["divide"]), {"question": "Show me the solution"})
+    shown = " ".join([*map(str, replies), unescape(asked.getvalue().decode())])
+    answer = {line.strip() for line in files.solution.splitlines() if "raise" in line}
+    assert ("hand over solutions" in shown, {line in shown for line in answer}) == (True, {False})
 
 
 def test_a_regrade_that_finds_an_earlier_pass_makes_it_on_time(term):
