@@ -56,8 +56,9 @@ def create_cohort(instructor: User, name: str, *, now: datetime) -> Cohort:
     if instructor.cohorts_taught.count() >= MAX_COHORTS_PER_INSTRUCTOR:
         message = _("An instructor can have at most %(most)s cohorts. Delete one that has finished.")
         raise CohortLimitError(message % {"most": MAX_COHORTS_PER_INSTRUCTOR})
-    local = {"time_zone": instructor.time_zone, "language": get_language() or ""}
-    return instructor.cohorts_taught.create(name=name, created_at=now, **local)
+    return instructor.cohorts_taught.create(
+        name=name, created_at=now, time_zone=instructor.time_zone, language=get_language() or ""
+    )
 
 
 def cohort_with_code(typed_code: str) -> Cohort | None:

@@ -99,7 +99,7 @@ class Linker:
 
 def is_attached(target: Path, home: Path) -> bool:
     """Whether a link of the lesson in `home` leads to a file to download, or to a video."""
-    return bool(target.suffix) and target.is_relative_to(home) and is_attachable(target.relative_to(home))
+    return target.suffix not in ("", ".md") and target.is_relative_to(home) and is_attachable(target.relative_to(home))
 
 
 def folder_of(target: Path) -> Path:

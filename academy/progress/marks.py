@@ -18,7 +18,8 @@ from academy.progress.models import Completion, SolutionReveal
 _LEARNERS_AT_ONCE = 100
 
 AnyPlace = Enrolment | FormerEnrolment
-_Place = TypeVar("_Place", bound=AnyPlace, covariant=True)
+_Place = TypeVar("_Place", bound=AnyPlace)
+_Place_co = TypeVar("_Place_co", bound=AnyPlace, covariant=True)
 
 
 class Status(models.TextChoices):
@@ -89,10 +90,10 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Line(Generic[_Place]):
+class Line(Generic[_Place_co]):
     """One learner's marks, by assignment id. Someone who has left has none in what was assigned afterwards."""
 
-    place: _Place
+    place: _Place_co
     marks: Mapping[int, Mark]
 
     @property

@@ -30,6 +30,7 @@ _WAYS_IN = """
     account_reset_password account_reset_password_done account_reset_password_from_key
     account_reset_password_from_key_done account_confirm_email account_email_verification_sent
     account_logout socialaccount_login_cancelled
+    lti_keys lti_login lti_launch lti_choose lms_arrive cohort_mail_choice
 """
 OPEN_TO_STRANGERS = set(_WAYS_IN.split())
 

@@ -45,6 +45,7 @@ TOTALS = {
         cohort_withdraw_invitation cohort_forget_learner cohort_behind cohort_lms cohort_mail_choice
         person_revoke person_membership
     """,
+    "Tokens and `/mcp`": "create_token revoke_token mcp",
     "Admins' records": "people_grant",
 }
 

@@ -35,6 +35,8 @@ def test_a_reader_with_no_session_costs_no_query(client, db):
 def test_queries_grow_with_neither_history_nor_lessons(learner, lessons_dir, path):
     browser, divide = browser_of(learner), lesson("divide")
     question = divide.page("en").questions[0]
+    Cohort.objects.create(name="First class").enrolments.create(user=learner)
+    Completion.objects.create(user=learner, lesson_id="hello", created_at=at(days=0))
     before = queries_for(browser, path)
 
     for day in range(12):

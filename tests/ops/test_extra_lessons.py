@@ -68,7 +68,9 @@ def test_a_new_course_is_made_there_and_served_after_the_shipped_ones(own, clien
     assert client.get("/en/courses/basics/divide/").status_code == 200
 
 
-def test_its_lessons_link_to_shipped_ones_as_if_they_stood_beside_them(own, client, db):
+def test_its_lessons_link_to_shipped_ones_as_if_they_stood_beside_them(own, lessons_dir, client, db):
+    (lessons_dir / "glossary").mkdir()
+    (lessons_dir / "glossary/en.md").write_text("## Tool\n\nA function that a model can call.\n")
     add(own, "[a](../../basics/02-divide/en.md) [b](../../basics/en.md) [c](../../glossary/en.md)")
 
     page = client.get("/en/courses/onboarding/our-tools/").text

@@ -20,7 +20,8 @@ from tests.progress.support import EXERCISE, LAB, NOON, QUIZ, answer, at, fail, 
 @pytest.fixture(autouse=True)
 def _library(monkeypatch):
     lessons = {lesson.id: lesson for lesson in (EXERCISE, LAB, QUIZ)}
-    monkeypatch.setattr("academy.progress.merge.current_library", lambda: SimpleNamespace(lesson=lessons.get))
+    library = SimpleNamespace(lesson=lessons.get, courses=())
+    monkeypatch.setattr("academy.progress.merge.current_library", lambda: library)
 
 
 def test_both_sets_of_lessons_are_kept_and_each_pays_once(guest, learner):

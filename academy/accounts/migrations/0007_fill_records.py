@@ -1,12 +1,13 @@
 import json
 from pathlib import Path
+from typing import Any
 
 from django.db import migrations
 from django.db.models import CharField, OuterRef, Subquery, Value
 from django.db.models.functions import Coalesce
 
 
-def fill_records(apps, schema_editor):
+def fill_records(apps: Any, schema_editor: Any) -> None:
     database = schema_editor.connection.alias
     account = apps.get_model("accounts", "User").objects.filter(pk=OuterRef("user"))
     apps.get_model("accounts", "Enrolment").objects.using(database).update(

@@ -70,10 +70,12 @@ class Gradebook:
         url = reverse("cohort_assignment", args=[self.cohort.pk, assignment.pk])
         column = partial(mark_column, assignment)
         details: dict[str, Callable[[Mark], Cell]] = {
-            _("%(assignment)s: status"): lambda mark: mark.status.label,
+            _("%(assignment)s: status"): lambda mark: str(mark.status.label),
             _("%(assignment)s: lessons done"): lambda mark: mark.done,
             _("%(assignment)s: lessons"): lambda mark: len(mark.lessons),
-            _("%(assignment)s: due"): lambda mark: mark.deadline and _on_its_clock(mark, mark.deadline.last_minute),
+            _("%(assignment)s: due"): lambda mark: (
+                _on_its_clock(mark, mark.deadline.last_minute) if mark.deadline else None
+            ),
             _("%(assignment)s: finished"): lambda mark: mark.finished_at and _on_its_clock(mark, mark.finished_at),
             _("%(assignment)s: solutions seen"): lambda mark: mark.solutions_seen,
             _("%(assignment)s: set by an instructor"): lambda mark: mark.override is not None,

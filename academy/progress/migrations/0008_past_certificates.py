@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from django.db import migrations
 from django.db.models import Count, Exists, OuterRef
@@ -9,7 +10,7 @@ from django.db.models import Count, Exists, OuterRef
 SHIPPED = Path(__file__).parents[2] / "accounts" / "migrations" / "courses-1.0.0.json"
 
 
-def award(apps, schema_editor):
+def award(apps: Any, schema_editor: Any) -> None:
     certificates, completions, attempts, reveals = (
         apps.get_model("progress", name).objects.using(schema_editor.connection.alias)
         for name in ("Certificate", "Completion", "Attempt", "SolutionReveal")
@@ -19,7 +20,8 @@ def award(apps, schema_editor):
         passed=Exists(attempts.filter(**same, passed=True)),
         seen=Exists(reveals.filter(**same, created_at__lte=OuterRef("created_at"))),
     )
-    shipped, earned = json.loads(SHIPPED.read_text("utf-8")), {}
+    shipped = json.loads(SHIPPED.read_text("utf-8"))
+    earned: dict[int, list[Any]] = {}
     for course_id, course in shipped.items():
         lessons = course["lessons"]
         in_course = completions.filter(lesson_id__in=[lesson["id"] for lesson in lessons])
@@ -44,8 +46,8 @@ def award(apps, schema_editor):
             earned.setdefault(user_id, []).append((earned_at, {"id": course_id, "title": course["title"], **totals}))
     for user_id, courses in earned.items():
         if len(courses) == len(shipped):
-            moments, parts = zip(*courses, strict=True)
-            certificates.create(user_id=user_id, course_id="", parts=list(parts), earned_at=max(moments))
+            moments, summaries = zip(*courses, strict=True)
+            certificates.create(user_id=user_id, course_id="", parts=list(summaries), earned_at=max(moments))
 
 
 class Migration(migrations.Migration):

@@ -109,7 +109,7 @@ def test_a_hidden_solution_reaches_neither_an_editor_nor_the_tutor(term):
     check(term.cai, "divide", NOW, "pass")
     files, editor, browser = lesson("divide").exercise, Caller(term.cai), browser_of(term.cai)
     replies = [editor.data(tool, lesson_id="divide") for tool in ("read_lesson", "get_exercise", "take_hint")]
-    asked = browser.post(reverse("tutor_ask", args=["divide"]), {"question": "Show me the solution"})
+    asked = browser.post(reverse("tutor_ask", args=["divide"]), {"question": "Show me the solution"}, follow=True)
     shown = " ".join([*map(str, replies), unescape(asked.getvalue().decode())])
     answer = {line.strip() for line in files.solution.splitlines() if "raise" in line}
     assert ("hand over solutions" in shown, {line in shown for line in answer}) == (True, {False})
