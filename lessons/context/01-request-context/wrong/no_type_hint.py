@@ -1,0 +1,20 @@
+# fails: tickets
+# en: Without `: Context`, `ctx` is an argument that the model has to send.
+# es: Sin `: Context`, `ctx` es un argumento que tiene que enviar el modelo.
+import city
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
+
+mcp = MCPServer("bikes")
+
+
+@mcp.tool()
+def report_fault(station: str, problem: str, ctx) -> str:
+    """Tell the workshop about a problem with a bike at a station."""
+    if station not in city.stations:
+        raise ToolError(f"There is no station {station}. Choose from: {', '.join(city.stations)}.")
+    city.tickets.append(
+        {"station": station, "problem": problem, "request_id": ctx.request_id, "revision": ctx.protocol_version}
+    )
+    return "Thank you. The workshop has been told."

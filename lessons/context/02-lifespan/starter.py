@@ -1,0 +1,38 @@
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import links
+from mcp import Client
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+
+
+@dataclass
+class Systems:
+    database: links.Link
+    radio: links.Link
+
+
+mcp = MCPServer("bikes")
+
+
+@mcp.tool()
+async def free_bikes(station: str) -> int:
+    """Count the free bikes at a station."""
+    database = await links.connect("database")
+    return await database.free_bikes(station)
+
+
+@mcp.tool()
+async def unlock(station: str) -> str:
+    """Unlock a bike at a station."""
+    radio = await links.connect("radio")
+    await radio.unlock(station)
+    return "Unlocked."
+
+
+async def one_day(tools: list[str]) -> list[str]:
+    """Check uses this to start the server, call those tools and stop it. Leave it as it is."""
+    async with Client(mcp) as client:
+        results = [await client.call_tool(tool, {"station": "harbour"}) for tool in tools]
+    return [result.content[0].text for result in results]

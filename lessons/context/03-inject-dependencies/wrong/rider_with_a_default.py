@@ -1,0 +1,52 @@
+# fails: rider
+# en: A parameter with a default is still an argument, so the model can set it. Use `Resolve`.
+# es: Un parámetro con valor por defecto sigue siendo un argumento, así que el modelo puede fijarlo. Usa `Resolve`.
+import os
+from typing import Annotated
+
+import city
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Resolve
+from mcp.server.mcpserver.exceptions import ToolError
+
+mcp = MCPServer("bikes")
+
+
+def find_station(station: str) -> str:
+    name = station.strip().lower()
+    if name not in city.stations:
+        raise ToolError(f"There is no station {station}. Choose from: {', '.join(city.stations)}.")
+    return name
+
+
+def current_rider() -> str:
+    card = os.environ.get("BIKES_CARD")
+    if card not in city.cards:
+        raise ToolError("Ask the user to set BIKES_CARD to the number of a valid card, in the host's settings.")
+    return city.cards[card]
+
+
+Place = Annotated[str, Resolve(find_station)]
+Rider = Annotated[str, Resolve(current_rider)]
+
+
+@mcp.tool()
+def free_bikes(station: str, place: Place) -> int:
+    """Count the free bikes at a station."""
+    return city.stations[place]
+
+
+@mcp.tool()
+def rent(station: str, place: Place, rider: str = "") -> str:
+    """Rent a bike at a station."""
+    if city.stations[place] == 0:
+        raise ToolError(f"There are no free bikes at {place}. Try another station.")
+    city.stations[place] -= 1
+    city.rentals.append({"rider": rider or current_rider(), "station": place})
+    return "The bike is unlocked."
+
+
+@mcp.tool()
+def count_rentals(rider: Rider) -> int:
+    """Count the bikes that the user has rented."""
+    return sum(rental["rider"] == rider for rental in city.rentals)

@@ -1,0 +1,37 @@
+# fails: every-page
+# en: A full page can be the last one. Send a cursor only when more photographs follow.
+# es: Una página llena puede ser la última. Envía un cursor solo si quedan más fotografías.
+import base64
+
+import archive
+from mcp import MCPError
+from mcp.server import Server
+from mcp.types import ListResourcesResult
+
+PAGE_SIZE = 3
+
+
+def encode(start: int) -> str:
+    return base64.urlsafe_b64encode(str(start).encode()).decode()
+
+
+def decode(cursor: str) -> int:
+    try:
+        digits = base64.urlsafe_b64decode(cursor).decode()
+        if digits.isdigit():
+            return int(digits)
+    except ValueError:
+        pass
+    raise MCPError(-32602, "Invalid cursor. List again from the start.")
+
+
+async def list_resources(ctx, params):
+    start = 0 if params.cursor is None else decode(params.cursor)
+    end = start + PAGE_SIZE
+    return ListResourcesResult(
+        resources=[archive.as_resource(photo) for photo in archive.photos[start:end]],
+        next_cursor=encode(end) if end <= len(archive.photos) else None,
+    )
+
+
+server = Server("archive", on_list_resources=list_resources)

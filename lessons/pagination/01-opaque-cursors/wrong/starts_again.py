@@ -1,0 +1,37 @@
+# fails: bad-cursor
+# en: The client takes the first page for the next one. Raise `MCPError` with the code -32602.
+# es: El cliente toma la primera página por la siguiente. Lanza `MCPError` con el código -32602.
+import base64
+
+import archive
+from mcp import MCPError
+from mcp.server import Server
+from mcp.types import ListResourcesResult
+
+PAGE_SIZE = 3
+
+
+def encode(start: int) -> str:
+    return base64.urlsafe_b64encode(str(start).encode()).decode()
+
+
+def decode(cursor: str) -> int:
+    try:
+        digits = base64.urlsafe_b64decode(cursor).decode()
+        if digits.isdigit():
+            return int(digits)
+    except ValueError:
+        pass
+    return 0
+
+
+async def list_resources(ctx, params):
+    start = 0 if params.cursor is None else decode(params.cursor)
+    end = start + PAGE_SIZE
+    return ListResourcesResult(
+        resources=[archive.as_resource(photo) for photo in archive.photos[start:end]],
+        next_cursor=encode(end) if end < len(archive.photos) else None,
+    )
+
+
+server = Server("archive", on_list_resources=list_resources)

@@ -1,0 +1,23 @@
+# fails: gives-up
+# en: Only -32602 says that a cursor is no longer valid. Let other errors out.
+# es: Solo -32602 dice que un cursor ya no es válido. Deja salir los demás errores.
+from mcp import Client, MCPError
+
+
+async def one_pass(client: Client, max_pages: int) -> list[str]:
+    uris, cursor = [], None
+    for _ in range(max_pages):
+        page = await client.list_resources(cursor=cursor)
+        uris += [resource.uri for resource in page.resources]
+        cursor = page.next_cursor
+        if cursor is None:
+            return list(dict.fromkeys(uris))
+    raise RuntimeError(f"The list has more than {max_pages} pages.")
+
+
+async def all_uris(client: Client, max_pages: int) -> list[str]:
+    try:
+        return await one_pass(client, max_pages)
+    except MCPError as error:
+        pass
+    return await one_pass(client, max_pages)

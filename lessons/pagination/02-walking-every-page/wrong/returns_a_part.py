@@ -1,0 +1,24 @@
+# fails: endless
+# en: A list that was cut short looks complete to the caller. Raise `RuntimeError`.
+# es: Una lista cortada le parece completa a quien llama. Lanza `RuntimeError`.
+from mcp import Client, MCPError
+
+
+async def one_pass(client: Client, max_pages: int) -> list[str]:
+    uris, cursor = [], None
+    for _ in range(max_pages):
+        page = await client.list_resources(cursor=cursor)
+        uris += [resource.uri for resource in page.resources]
+        cursor = page.next_cursor
+        if cursor is None:
+            return list(dict.fromkeys(uris))
+    return list(dict.fromkeys(uris))
+
+
+async def all_uris(client: Client, max_pages: int) -> list[str]:
+    try:
+        return await one_pass(client, max_pages)
+    except MCPError as error:
+        if error.code != -32602:
+            raise
+    return await one_pass(client, max_pages)
