@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from academy.accounts.cohorts import lock_cohort
 from academy.accounts.models import Assignment, Cohort, User
 from academy.accounts.models.assignments import Due
+from academy.accounts.roles import Visitor, has_account
 from academy.content.library import Library
 from academy.site.quotas import QuotaError
 
@@ -47,6 +48,10 @@ def zone_of(cohort: Cohort, user: User) -> ZoneInfo:
 
 def deadline_of(due: Due | None, zone: ZoneInfo) -> Deadline | None:
     return Deadline(due.due_on, due.due_time, zone) if due and due.due_on else None
+
+
+def has_assignments(user: Visitor) -> bool:
+    return has_account(user) and Assignment.objects.filter(cohort__enrolments__user=user.pk).exists()
 
 
 def solution_is_hidden(user: User, lesson_id: str) -> bool:

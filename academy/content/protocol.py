@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from academy.content.languages import worded
-from academy.content.records import ContentError
+from academy.content.records import ContentError, Request
 
 MODERN_META = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -16,17 +17,8 @@ MODERN_META = {
 }
 
 _WIDTH = 72
+_REPEATED_META = "io.modelcontextprotocol/serverInfo"
 _BRIEF = re.compile(r"(?P<method>[A-Za-z][\w/.$-]*)\s*(?P<params>.*)", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Request:
-    # What is sent.
-    text: str
-    # What the page shows.
-    shown: str
-    # Whether `shown` leaves out the `_meta` that every request repeats.
-    abridged: bool = False
 
 
 @dataclass
@@ -80,6 +72,32 @@ class Connection:
             return Request(json.dumps(written), pretty_json(written))
         sent = written | {"params": params | {"_meta": MODERN_META | params.get("_meta", {})}}
         return Request(json.dumps(sent), pretty_json(sent if full else written), abridged=not full)
+
+
+def printed_replies(lines: Sequence[str], full: bool) -> str:
+    return "\n".join(map(pretty_json, replies_in(lines, full)))
+
+
+def replies_in(lines: Sequence[str], full: bool) -> list[Any]:
+    """A server's messages. Unless `full`, they lack the `_meta` that every result repeats."""
+    messages = [json_or_text(line) for line in lines]
+    return messages if full else [_abridged(message) for message in messages]
+
+
+def json_or_text(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _abridged(message: Any) -> Any:
+    result = message.get("result") if isinstance(message, dict) else None
+    if isinstance(result, dict) and isinstance(meta := result.get("_meta"), dict):
+        meta.pop(_REPEATED_META, None)
+        if not meta:
+            del result["_meta"]
+    return message
 
 
 def pretty_json(value: Any, indent: int = 0, taken: int = 0) -> str:

@@ -38,6 +38,29 @@ class Prose:
 
 
 @dataclass(frozen=True)
+class Request:
+    # What is sent.
+    text: str
+    # What the page shows.
+    shown: str
+    # Whether `shown` leaves out the `_meta` that every request repeats.
+    abridged: bool = False
+
+
+@dataclass(frozen=True)
+class RequestBlock:
+    requests: tuple[Request, ...]
+    # Whether the server is started again before it.
+    fresh: bool = False
+    # Whether its replies are printed with every `_meta`.
+    full: bool = False
+
+    @property
+    def shown(self) -> str:
+        return "".join(f"{request.shown}\n" for request in self.requests)
+
+
+@dataclass(frozen=True)
 class Sample:
     """A fenced Python block. A runnable one has requests to send, and the replies that they get."""
 
@@ -49,6 +72,8 @@ class Sample:
     # The text of each reply or output block, as the lesson prints it.
     replies: tuple[str, ...] = ()
     role: Literal["server", "script"] = "server"
+    # Every block that the lesson sends it, also after a restart.
+    blocks: tuple[RequestBlock, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -71,7 +96,8 @@ class Page:
     title: str
     promise: str
     minutes: int
-    # In reading order. Each Python block in the prose is `<div class="sample" data-sample="INDEX">`.
+    # In reading order. Each Python block in the prose is `<div class="sample" data-sample="INDEX">`,
+    # and the figures of its requests and replies have the same attribute.
     body: tuple[Prose | Question, ...]
     sections: tuple[Passage, ...]
     samples: tuple[Sample, ...]

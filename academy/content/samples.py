@@ -1,5 +1,6 @@
 """Runnable samples, the requests that a lesson sends them, and the replies that it prints."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
@@ -11,8 +12,8 @@ from markdown_it.token import Token
 from academy.content.languages import worded
 from academy.content.markdown.code import Info
 from academy.content.markdown.parser import line_of
-from academy.content.protocol import Connection, Request
-from academy.content.records import ContentError, Sample
+from academy.content.protocol import Connection
+from academy.content.records import ContentError, Request, RequestBlock, Sample
 
 _ROLES: dict[str, Literal["server", "script"]] = {"run": "server", "script": "script"}
 _PARTS = frozenset({*_ROLES, "request", "reply", "output"})
@@ -66,6 +67,7 @@ class SampleReader:
     def __init__(self) -> None:
         self.runs: list[SampleRun] = []
         self._samples: list[tuple[Token, SampleRun | None]] = []
+        self._blocks: defaultdict[int, list[RequestBlock]] = defaultdict(list)
         self._server: SampleRun | None = None
         self._unanswered: Turn | None = None
 
@@ -105,7 +107,7 @@ class SampleReader:
         self._unanswered = None
 
     def samples(self) -> tuple[Sample, ...]:
-        return tuple(_sample(fence, run) for fence, run in self._samples)
+        return tuple(_sample(fence, run, self._blocks[index]) for index, (fence, run) in enumerate(self._samples))
 
     def _start(self, fence: Token, info: Info) -> SampleRun | None:
         role = next((role for word, role in _ROLES.items() if word in info.words), None)
@@ -132,8 +134,12 @@ class SampleReader:
             requests = self._server.connection.read(fence.content, full="full" in info.words)
         except ContentError as error:
             raise ContentError(line_of(fence) + error.line, error.words) from error
-        fence.meta["requests"] = requests
-        self._server.turns.append(Turn(fence, tuple(requests), full="full" in info.words))
+        block = fence.meta["block"] = RequestBlock(tuple(requests), "fresh" in info.words, "full" in info.words)
+        # The sample in a question's prompt has no index, and cannot be run.
+        if (index := self._server.fence.meta.get("sample")) is not None:
+            fence.meta["sample"] = index
+            self._blocks[index].append(block)
+        self._server.turns.append(Turn(fence, block.requests, full=block.full))
         return self._server.turns[-1]
 
     def _print(self, fence: Token, info: Info) -> None:
@@ -150,14 +156,14 @@ class SampleReader:
                 ),
             )
         turn.printed, self._unanswered = fence, None
-        fence.meta["printed"] = part
+        fence.meta |= {"printed": part, "sample": turn.fence.meta.get("sample")}
 
 
 def is_sample_part(fence: Token) -> bool:
     return bool(Info.parse(fence.info).words & _PARTS)
 
 
-def _sample(fence: Token, run: SampleRun | None) -> Sample:
+def _sample(fence: Token, run: SampleRun | None, blocks: Sequence[RequestBlock]) -> Sample:
     if run is None:
         return Sample(fence.content, line_of(fence))
     return Sample(
@@ -167,4 +173,5 @@ def _sample(fence: Token, run: SampleRun | None) -> Sample:
         requests=tuple(request.text for turn in run.turns for request in turn.requests),
         replies=tuple(turn.printed.content for turn in run.turns if turn.printed),
         role=run.role,
+        blocks=tuple(blocks),
     )

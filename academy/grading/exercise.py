@@ -25,6 +25,7 @@ from academy.grading.tables import Table, read_table
 from academy.grading.toml_steps import SCENARIO_KEYS, script_from
 from academy.sandbox.guest.formats import HOSTS_FILE
 from academy.sandbox.guest.roles import ROLES, Role
+from academy.sandbox.jobs import Plan, Send
 
 __all__ = ["Exercise", "ExerciseError", "load_exercise", "problems_without_running"]
 
@@ -80,6 +81,7 @@ class _Loader:
         self.setting = Setting()
         self.example_seed: Mapping[str, Any] = {}
         self.example_files: Mapping[str, str] = {}
+        self.example_call: Plan | None = None
 
     def load(self) -> Exercise:
         top, functions = self._table(), self._functions()
@@ -114,6 +116,7 @@ class _Loader:
             warnings=tuple(self.warnings),
             setting=self.setting,
             repository=repository,
+            example_call=self.example_call,
         )
 
     def _table(self) -> Table:
@@ -197,6 +200,8 @@ class _Loader:
         example = visible.plan(scenario.id)
         self.example_seed = self.example_seed or example.seed
         self.example_files = self.example_files or example.files
+        if any(isinstance(step, Send) and '"tools/call"' in step.text for step in example.steps):
+            self.example_call = self.example_call or example
         return replace(scenario, variants=max(scenario.variants, needed))
 
     def _rehearse(self, scenario: Scenario, random: Random | None, variant: int = 0) -> Case:

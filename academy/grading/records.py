@@ -9,6 +9,7 @@ from academy.content.text import Text
 from academy.grading.case import Script
 from academy.grading.options import Setting
 from academy.sandbox.guest.roles import ROLES, Role
+from academy.sandbox.jobs import Plan
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ class Exercise:
     warnings: tuple[Problem, ...]
     setting: Setting = field(default_factory=Setting)
     repository: Repository | None = None
+    # The first visible plan that calls a tool. Its surroundings and token let others call the server too.
+    example_call: Plan | None = None
 
     @property
     def file_name(self) -> str:

@@ -10,6 +10,8 @@ urlpatterns = [
     path("", include("academy.learn.workbench.urls")),
     path("", include("academy.learn.tutoring.urls")),
     path("", include("academy.learn.playground.urls")),
+    path("", include("academy.learn.samples.urls")),
+    path("", include("academy.learn.tool_use.urls")),
     path("", include("academy.learn.profile.urls")),
     path("", include("academy.learn.cohorts.urls")),
     path("", include("academy.learn.certificates.urls")),

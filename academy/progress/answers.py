@@ -118,7 +118,7 @@ def complete_by_questions(user: User, lesson: Lesson, *, language: str, now: dat
 
 def _lesson_answers(user: User, lesson: Lesson) -> QuerySet[Answer]:
     # Right ones last, since a merge can put a guest's wrong answer after the account's right one.
-    answers = Answer.objects.filter(user=user, lesson_id=lesson.id, in_review=False)
+    answers = Answer.objects.filter(user=user, lesson_id=lesson.id, in_review=False, set_aside=False)
     return answers.order_by("correct", "created_at", "pk")
 
 

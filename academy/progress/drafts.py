@@ -107,6 +107,15 @@ def keep_beside_draft(user: User, lesson_id: str, *, replaced: str, rival: str, 
         return _saved(draft)
 
 
+def reset_draft(user: User, lesson_id: str, starter: str, *, now: datetime) -> None:
+    """Put the starter back, and keep in the history whatever the draft held. The caller holds the learner's lock."""
+    if draft := Draft.objects.filter(user=user, lesson_id=lesson_id).exclude(source=starter).first():
+        require_room_for_draft(user)
+        _retire(draft.rivals.all(), now)
+        _keep_in_history(draft, draft.source, now)
+        _replace_text(draft, starter, is_current=True, now=now)
+
+
 def keep_rival(draft: Draft, source: str, updated_at: datetime) -> None:
     if not draft.rivals.filter(source=source).exists():
         draft.rivals.create(source=source, updated_at=updated_at)

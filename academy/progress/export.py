@@ -22,7 +22,7 @@ def export_progress(user: User, collect: Callable[[Iterator[Any]], Iterable[Any]
         verdict=F("detail__verdict"),
     )
     answers = user.answers.order_by("created_at", "pk").values(
-        "lesson_id", "question_id", "created_at", "language", "chosen", "correct", "first", "in_review"
+        "lesson_id", "question_id", "created_at", "language", "chosen", "correct", "first", "in_review", "set_aside"
     )
     cards = user.review_cards.order_by("due_at").values(
         "lesson_id", "question_id", "due_at", "reviewed_at", "missed", "stability", "difficulty"

@@ -102,6 +102,9 @@ class Answer(models.Model):
     correct = models.BooleanField()
     first = models.BooleanField(help_text="The learner's first answer to this question.")
     in_review = models.BooleanField(default=False)
+    set_aside = models.BooleanField(
+        default=False, db_default=False, help_text="The learner has since chosen to practise the course again."
+    )
 
     class Meta:
         indexes = [

@@ -6,11 +6,12 @@ from collections.abc import AsyncIterator, Callable, Generator, Mapping, Sequenc
 from contextlib import aclosing, suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict
 
 from academy.progress.storage import storable
 from academy.tutor.endpoint import Endpoint
 from academy.tutor.models import Notice
+from academy.tutor.tool_calls import Toolbox
 
 # Importing openai takes about a second, which a site with no model should never pay.
 if TYPE_CHECKING:
@@ -31,8 +32,10 @@ _NO_ROOM = re.compile(r"context|max_(completion_)?tokens", re.IGNORECASE)
 
 
 class Message(TypedDict):
-    role: Literal["system", "user", "assistant"]
+    role: Literal["system", "user", "assistant", "tool"]
     content: str
+    tool_calls: NotRequired[list[dict[str, Any]]]
+    tool_call_id: NotRequired[str]
 
 
 class ModelError(Exception):
@@ -51,7 +54,7 @@ class LimitReachedError(Exception):
 
 
 def stream_pieces(
-    endpoint: Endpoint, messages: Sequence[Message], schema: Mapping[str, Any] | None
+    endpoint: Endpoint, messages: Sequence[Message], schema: Mapping[str, Any] | None, toolbox: Toolbox | None = None
 ) -> Generator[str, None, None]:
     """Yield the text in pieces, and an empty piece at each short wait. Raises ModelError and LimitReachedError.
 
@@ -62,7 +65,7 @@ def stream_pieces(
 
     pieces: queue.SimpleQueue[str | None] = queue.SimpleQueue()
     with start_blocking_portal() as portal:
-        request = portal.start_task_soon(_request, endpoint, messages, schema, pieces.put)
+        request = portal.start_task_soon(_request, endpoint, messages, schema, toolbox, pieces.put)
         request.add_done_callback(lambda _: pieces.put(None))
         try:
             while (piece := _next_piece(pieces)) is not None:
@@ -80,7 +83,11 @@ def _next_piece(pieces: queue.SimpleQueue[str | None]) -> str | None:
 
 
 async def _request(
-    endpoint: Endpoint, messages: Sequence[Message], schema: Mapping[str, Any] | None, emit: Callable[[str], None]
+    endpoint: Endpoint,
+    messages: Sequence[Message],
+    schema: Mapping[str, Any] | None,
+    toolbox: Toolbox | None,
+    emit: Callable[[str], None],
 ) -> None:
     import anyio
     import openai
@@ -95,8 +102,8 @@ async def _request(
     try:
         async with _client(endpoint) as client:
             with anyio.fail_after(endpoint.timeout * _TIMEOUTS_PER_REPLY):
-                async with await _open_stream(client, endpoint, messages, schema) as chunks:
-                    await _read_stream(chunks, relay, most_chars=endpoint.reply_tokens * _CHARS_PER_TOKEN)
+                async with await _open_stream(client, endpoint, messages, schema, toolbox) as chunks:
+                    await _read_stream(chunks, relay, toolbox, most_chars=endpoint.reply_tokens * _CHARS_PER_TOKEN)
     # `from None` throughout: a provider's error can quote the key, and a chained exception would reach the log.
     except (TimeoutError, openai.APITimeoutError):
         raise ModelError(Notice.TIMEOUT) from None
@@ -143,7 +150,11 @@ def _client(endpoint: Endpoint) -> "openai.AsyncOpenAI":
 
 
 async def _open_stream(
-    client: "openai.AsyncOpenAI", endpoint: Endpoint, messages: Sequence[Message], schema: Mapping[str, Any] | None
+    client: "openai.AsyncOpenAI",
+    endpoint: Endpoint,
+    messages: Sequence[Message],
+    schema: Mapping[str, Any] | None,
+    toolbox: Toolbox | None,
 ) -> Any:
     """Start the request, giving up each option that this server turns out not to know."""
     import openai
@@ -151,6 +162,8 @@ async def _open_stream(
     options: dict[str, Any] = {"model": endpoint.model, "messages": messages, "max_tokens": endpoint.reply_tokens}
     if endpoint.reasoning_effort:
         options["reasoning_effort"] = endpoint.reasoning_effort
+    if toolbox:
+        options["tools"] = toolbox.tools
     if schema:
         options["response_format"] = {
             "type": "json_schema",
@@ -172,7 +185,7 @@ async def _open_stream(
                 raise
 
 
-async def _read_stream(stream: Any, emit: Callable[[str], None], *, most_chars: int) -> None:
+async def _read_stream(stream: Any, emit: Callable[[str], None], toolbox: Toolbox | None, *, most_chars: int) -> None:
     import anyio
     import openai
 
@@ -184,6 +197,9 @@ async def _read_stream(stream: Any, emit: Callable[[str], None], *, most_chars: 
             if piece := storable(_text_in(choice.delta and choice.delta.content)[:room]):
                 emit(piece)
                 room -= len(piece)
+            if toolbox and choice.delta:
+                for fragment in choice.delta.tool_calls or ():
+                    toolbox.add(fragment)
             if ending := choice.finish_reason if room else "length":
                 break
         with anyio.move_on_after(_AFTERWORD_SECONDS if room else 0), suppress(openai.APIError):
@@ -193,7 +209,7 @@ async def _read_stream(stream: Any, emit: Callable[[str], None], *, most_chars: 
         raise ModelError(Notice.FAILED if ending == "error" else Notice.FILTERED)
     if ending == "length":
         raise LimitReachedError
-    if not ending and not said_done() and room < most_chars:
+    if not ending and not said_done() and (room < most_chars or (toolbox and toolbox.calls)):
         raise ModelError(Notice.CUT)
 
 

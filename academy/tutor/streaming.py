@@ -8,6 +8,7 @@ from typing import Any
 from academy.tutor.client import LimitReachedError, Message, ModelError, stream_pieces
 from academy.tutor.endpoint import Endpoint
 from academy.tutor.models import Notice
+from academy.tutor.tool_calls import Toolbox
 
 _NAMES = "think|thinking|thought"
 # A tag after a backtick is code that the reply talks about.
@@ -20,16 +21,21 @@ _unannounced_thinkers: set[Endpoint] = set()
 
 
 def stream_reply(
-    endpoint: Endpoint, messages: Sequence[Message], *, schema: Mapping[str, Any] | None = None
+    endpoint: Endpoint,
+    messages: Sequence[Message],
+    *,
+    schema: Mapping[str, Any] | None = None,
+    toolbox: Toolbox | None = None,
 ) -> Generator[str, None, None]:
     """Yield the reply so far, as it grows and at each short wait, so that the caller can decide to stop.
 
     It shrinks if its start turns out to have been thinking. Closing the generator hangs up. Raises ModelError.
+    The calls that the model makes of a `toolbox` are left in it, and such a reply may have no text.
     """
     text, limited = "", False
     holding_back = endpoint in _unannounced_thinkers
     try:
-        with closing(stream_pieces(endpoint, messages, schema)) as pieces:
+        with closing(stream_pieces(endpoint, messages, schema, toolbox)) as pieces:
             for piece in pieces:
                 text += piece
                 thought = _has_finished_thinking(text)
@@ -46,7 +52,10 @@ def stream_reply(
     finally:
         if _thinks_unannounced(text):
             _unannounced_thinkers.add(endpoint)
-    yield _finished_reply(text, endpoint, limited=limited, holding_back=holding_back)
+    if toolbox and toolbox.calls:
+        yield _without_thinking(text)[: endpoint.reply_chars]
+    else:
+        yield _finished_reply(text, endpoint, limited=limited, holding_back=holding_back)
 
 
 def whole_reply(endpoint: Endpoint, messages: Sequence[Message], *, schema: Mapping[str, Any] | None = None) -> str:

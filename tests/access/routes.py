@@ -43,6 +43,7 @@ _NAMES = {
         workbench_outcome place_in_queue draft draft_history
         take_hint tutor tutor_ask tutor_review tutor_stop tutor_clear
         playground playground_job playground_turn playground_download playground_checkup
+        sample_job sample_run tool_use tool_use_job tool_use_turn tool_use_watch tool_use_stop
         me my_attempts my_certificates certificate review join join_cohort
         account_login account_logout account_signup account_inactive account_link account_start_fresh
         account_reset_password account_reset_password_done account_reset_password_from_key
@@ -52,7 +53,7 @@ _NAMES = {
         account_confirm_login_code socialaccount_login_cancelled socialaccount_login_error socialaccount_signup
     """,
     "guests and accounts": "account_settings account_export revoke_token",
-    "whoever has saved work": "review_answer",
+    "whoever has saved work": "review_answer practise_again",
     "accounts": """
         account_delete account_merge account_email account_change_password account_set_password account_reauthenticate
         account_request_reauthentication_code account_confirm_reauthentication_code socialaccount_connections

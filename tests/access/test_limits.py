@@ -21,7 +21,7 @@ TOTALS = {
     "Answers": "lesson_answer review_answer",
     "Progress": "take_hint workbench_solution mark_read my_certificate",
     "Problem reports": "report_problem",
-    "Tutor": "tutor_ask tutor_review",
+    "Tutor": "tutor_ask tutor_review tool_use_watch",
     "Sign-up": "account_signup account_request_signup account_email",
     "Sign-in": "account_login",
     "Reset mail": "account_reset_password",
@@ -43,7 +43,7 @@ TOTALS = {
         tutor_stop tutor_clear leave_cohort answer_invitation studio_problem report_resolve_problem
         cohort_settings cohort_replace_code cohort_delete cohort_assignment cohort_unassign cohort_remove_learner
         cohort_withdraw_invitation cohort_forget_learner cohort_behind cohort_lms cohort_mail_choice
-        person_revoke person_membership
+        person_revoke person_membership tool_use_stop practise_again
     """,
     "Tokens and `/mcp`": "create_token revoke_token mcp",
     "Admins' records": "people_grant",

@@ -164,6 +164,23 @@ def chunk(content=None, finish_reason=None, **delta):
     return json.dumps({"choices": [{"delta": {"content": content, **delta}, "finish_reason": finish_reason}]})
 
 
+def calls(*wanted):
+    """Call tools, each given as a name and its arguments, in the fragments that providers send."""
+
+    def behave(handler):
+        handler.begin()
+        for index, (name, arguments) in enumerate(wanted):
+            handler.delta({"tool_calls": [{"index": index, "id": f"call_{index}", "function": {"name": name}}]})
+            text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+            for start in range(0, len(text), 4):
+                handler.delta({"tool_calls": [{"index": index, "function": {"arguments": text[start : start + 4]}}]})
+        handler.delta({}, "tool_calls")
+        handler.event("[DONE]")
+        handler.end()
+
+    return behave
+
+
 def only_thinks(handler):
     """Spend every token on reasoning, as a server with a reasoning parser reports it."""
     sends(chunk(reasoning_content="Let me see."), chunk(finish_reason="length"), "[DONE]")(handler)

@@ -10,11 +10,10 @@ from typing import Any
 from academy.authoring.atomic_files import write_atomically
 from academy.content.files import read_text
 from academy.content.markdown.rendering import NO_REPLY
-from academy.content.protocol import pretty_json
+from academy.content.protocol import json_or_text, printed_replies, replies_in
 from academy.content.samples import Turn
 
 _ANYTHING = "…"
-_REPEATED_META = "io.modelcontextprotocol/serverInfo"
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Result:
         """As the lesson should print it."""
         if not self.turn.requests:
             return "\n".join(line.rstrip() for line in "".join(self.lines).strip("\n").split("\n"))
-        return "\n".join(map(pretty_json, self._messages())) or NO_REPLY
+        return printed_replies(self.lines, self.turn.full) or NO_REPLY
 
     @property
     def is_printed(self) -> bool:
@@ -48,15 +47,14 @@ class Result:
         """JSON members must be in some object of the reply. Anything else must be part of its text."""
         messages = self._messages() if self.turn.requests else []
         for candidate in (quote, f"{{{quote}}}"):
-            members = _parsed(candidate)
+            members = json_or_text(candidate)
             if messages and members and isinstance(members, dict):
                 return any(_fits(members, part, partly=True) for part in _parts(messages))
         texts = [self.text, *(part for part in _parts(messages) if isinstance(part, str))]
         return any(_fits(f"{_ANYTHING}{quote}{_ANYTHING}", text) for text in texts)
 
     def _messages(self) -> list[Any]:
-        messages = [_parsed(line) for line in self.lines]
-        return messages if self.turn.full else [_abridged(message) for message in messages]
+        return replies_in(self.lines, self.turn.full)
 
 
 def write_results(path: Path, results: Sequence[Result]) -> None:
@@ -81,27 +79,11 @@ def write_results(path: Path, results: Sequence[Result]) -> None:
     write_atomically(path, newline.join(lines).encode())
 
 
-def _parsed(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text
-
-
 def _values(text: str) -> Iterator[Any]:
     while text := text.lstrip():
         value, end = json.JSONDecoder().raw_decode(text)
         yield value
         text = text[end:]
-
-
-def _abridged(message: Any) -> Any:
-    result = message.get("result") if isinstance(message, dict) else None
-    if isinstance(result, dict) and isinstance(meta := result.get("_meta"), dict):
-        meta.pop(_REPEATED_META, None)
-        if not meta:
-            del result["_meta"]
-    return message
 
 
 def _parts(value: Any) -> Iterator[Any]:

@@ -17,10 +17,10 @@ from academy.content.pages import Document
 from academy.content.records import Problem, Sample
 from academy.content.samples import SampleRun
 from academy.grading.faults import stopping_fault
+from academy.grading.samples import sample_steps
 from academy.grading.wire import replies_by_step
-from academy.sandbox.jobs import Job, Plan, Send
+from academy.sandbox.jobs import Job, Plan
 
-_CANCELLATION = re.compile(r'"method"\s*:\s*"notifications/cancelled"')
 _IMPORT = re.compile(r"^[ \t]*(from mcp[\w.]* import (?:\([^)]*\)|.+)|import mcp\b.*)", re.MULTILINE)
 # A module of the SDK that needs a package or a system call that the sandbox lacks is not the lesson's fault.
 _TRY_IMPORTS = """
@@ -66,9 +66,7 @@ def check_samples(document: Document, runner: Runner, support: Mapping[str, str]
 
 
 def sample_job(sample: Sample, support: Mapping[str, str] | None = None) -> Job:
-    # A cancellation that waited for the reply would have nothing left to cancel.
-    steps = tuple(Send(line, wait=1) if _CANCELLATION.search(line) else Send(line) for line in sample.requests)
-    return Job(sample.code, (Plan("sample", steps),), sample.role, support or {})
+    return Job(sample.code, (Plan("sample", sample_steps(sample.requests)),), sample.role, support or {})
 
 
 def _run(run: SampleRun, path: Path, runner: Runner, support: Mapping[str, str]) -> list[Result] | Problem:

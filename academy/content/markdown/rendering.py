@@ -159,15 +159,15 @@ class Renderer:
         info = Info.parse(token.info)
         if slip := info.likely_slip:
             self._warn(line_of(token), slip)
-        if requests := token.meta.get("requests"):
-            shown = "".join(f"{request.shown}\n" for request in requests)
-            return self._rpc("request", code_html(shown, "json"), any(request.abridged for request in requests))
+        if block := token.meta.get("block"):
+            abridged = any(request.abridged for request in block.requests)
+            return self._rpc(token, "request", code_html(block.shown, "json"), abridged)
         if token.meta.get("printed") == "output":
-            return self._rpc("output", code_html(token.content, ""))
+            return self._rpc(token, "output", code_html(token.content, ""))
         if token.meta.get("printed") == "reply":
             if token.content.strip() == NO_REPLY:
-                return self._rpc("reply", f'<p class="rpc-silence">{self._label("no_reply")}</p>')
-            return self._rpc("reply", code_html(token.content, "json"))
+                return self._rpc(token, "reply", f'<p class="rpc-silence">{self._label("no_reply")}</p>')
+            return self._rpc(token, "reply", code_html(token.content, "json"))
         if info.language == "mermaid":
             try:
                 with translation.override(self.linker.language):
@@ -182,9 +182,11 @@ class Renderer:
             return f'<div class="sample" data-sample="{token.meta["sample"]}">{html}</div>\n'
         return html
 
-    def _rpc(self, part: str, html: str, abridged: bool = False) -> str:
+    def _rpc(self, fence: Token, part: str, html: str, abridged: bool = False) -> str:
         note = f' <span class="rpc-note">{self._label("abridged")}</span>' if abridged else ""
-        return f'<figure class="rpc rpc-{part}"><figcaption>{self._label(part)}{note}</figcaption>{html}</figure>\n'
+        sample = "" if (index := fence.meta.get("sample")) is None else f' data-sample="{index}"'
+        caption = f"<figcaption>{self._label(part)}{note}</figcaption>"
+        return f'<figure class="rpc rpc-{part}"{sample}>{caption}{html}</figure>\n'
 
     def _warn(self, line: int, message: Words) -> None:
         self.problems.append(Problem(self.path, line, message, "warning"))

@@ -20,6 +20,11 @@ _LEVEL_SUMMARIES = {
     "intermediate": gettext_lazy("For when you have a server running and want it to be good."),
     "advanced": gettext_lazy("For servers that other people will depend on."),
 }
+_TRACK_NAMES = {
+    "ship": gettext_lazy("Ship a server"),
+    "host": gettext_lazy("Build a host"),
+    "secure": gettext_lazy("Secure it"),
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,14 @@ class Entry:
     lesson: Lesson
     page: Page
     done: bool
+
+    @property
+    def minutes(self) -> int:
+        return self.page.minutes
+
+    @property
+    def exercise_minutes(self) -> int:
+        return self.lesson.exercise_minutes
 
 
 @dataclass(frozen=True)
@@ -49,7 +62,11 @@ class Outline:
 
     @property
     def minutes(self) -> int:
-        return sum(entry.page.minutes for entry in self.entries)
+        return sum(entry.minutes for entry in self.entries)
+
+    @property
+    def exercise_minutes(self) -> int:
+        return sum(entry.exercise_minutes for entry in self.entries)
 
     @property
     def exercises(self) -> int:
@@ -81,6 +98,15 @@ class Stage:
     stops: tuple[Stop, ...]
 
 
+@dataclass(frozen=True)
+class Track:
+    """The courses of the path that lead to one goal."""
+
+    id: str
+    name: str
+    stops: tuple[Stop, ...]
+
+
 def stops_of(library: Library, visitor: Visitor, completed: Set[str]) -> list[Stop]:
     courses = [course for course in library.courses if course.lessons]
     return [
@@ -98,6 +124,14 @@ def by_level(stops: Sequence[Stop]) -> list[Stage]:
         Stage(str(name), str(_LEVEL_SUMMARIES[level]), at_level)
         for level, name in LEVEL_NAMES.items()
         if (at_level := tuple(stop for stop in stops if stop.outline.course.level == level))
+    ]
+
+
+def tracks_of(stops: Sequence[Stop]) -> list[Track]:
+    return [
+        Track(track, str(name), on_track)
+        for track, name in _TRACK_NAMES.items()
+        if (on_track := tuple(stop for stop in stops if track in stop.outline.course.tracks))
     ]
 
 

@@ -1,20 +1,28 @@
 """Finding something to learn: the catalogue, a course's outline, search and the glossary."""
 
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import get_language
-from django.views.decorators.http import require_safe
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from academy.accounts.access import access_to, library_for
-from academy.learn.addresses import course_url, moved_to
+from academy.accounts.assignments import has_assignments
+from academy.accounts.models import User
+from academy.accounts.submissions import once
+from academy.learn.addresses import course_url, lesson_url, moved_to
 from academy.learn.catalog.glossary import entries_for
-from academy.learn.catalog.outline import by_level, first_open_lesson, outline_of, prerequisites_of, stops_of
+from academy.learn.catalog.outline import by_level, first_open_lesson, outline_of, prerequisites_of, stops_of, tracks_of
 from academy.learn.catalog.search import MAX_QUERY_CHARACTERS, readable_courses, results_for
 from academy.learn.catalog.showcase import showcase
 from academy.learn.catalog.structured_data import catalog_data, course_data
 from academy.learn.offline.views import readable_offline
 from academy.learn.progress import progress_of
+from academy.progress.practice import practise_again
 from academy.progress.standing import continue_lesson
 from academy.site.origin import origin_of
 
@@ -32,14 +40,21 @@ def catalog(request: HttpRequest) -> HttpResponse:
     library = library_for(request.user)
     stops = stops_of(library, request.user, progress_of(request).completed)
     outlines = [stop.outline for stop in stops]
+    tracks, resume = tracks_of(stops), continue_lesson(request.user, library)
+    track = next((each for each in tracks if each.id == request.GET.get("track")), None)
+    done = sum(outline.done for outline in outlines)
     context = {
-        "stages": by_level(stops),
+        "stages": by_level(track.stops if track else stops),
+        "tracks": tracks,
+        "track": track,
+        "is_returning": resume or done or has_assignments(request.user),
+        "here": next((each for each in outlines if resume and each.course.id == resume.course_id), None),
         "courses": len(stops),
         "lessons": sum(len(outline.entries) for outline in outlines),
         "exercises": sum(outline.exercises for outline in outlines),
-        "done": sum(outline.done for outline in outlines),
+        "done": done,
         "start": first_open_lesson(stops),
-        "resume": continue_lesson(request.user, library),
+        "resume": resume,
         "showcase": showcase(),
         "structured_data": catalog_data(origin_of(request), [outline.course for outline in outlines]),
     }
@@ -65,6 +80,19 @@ def course(request: HttpRequest, course_id: str) -> HttpResponse:
         "structured_data": course_data(origin_of(request), course),
     }
     return render(request, "learn/catalog/course.html", context)
+
+
+@require_POST
+@once
+def practise(request: HttpRequest, course_id: str) -> HttpResponse:
+    course = library_for(request.user).course(course_id)
+    if course is None or not course.lessons:
+        raise Http404
+    if not isinstance(request.user, User) or not access_to(request.user, course).practise:
+        raise PermissionDenied
+    practise_again(request.user, course, now=timezone.now())
+    messages.success(request, _("The course is ready to practise again. Your old code is under Replaced code."))
+    return redirect(lesson_url(course.lessons[0]))
 
 
 @require_safe

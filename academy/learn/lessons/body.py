@@ -1,4 +1,4 @@
-"""A lesson's body as it is shown: prose whose samples can be copied and opened, and questions as forms."""
+"""A lesson's body as it is shown: prose whose samples can be run, copied and opened, and questions as forms."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -13,15 +13,17 @@ from academy.content.questions import Question
 from academy.content.records import Lesson, Page, Prose
 from academy.learn.lessons.quiz import Quiz, quiz_for
 
-_SAMPLE = re.compile(r'<div class="sample" data-sample="(\d+)">')
+_SAMPLE = re.compile(r'(<div class="sample" data-sample="(\d+)">)(.*?</pre>)', re.DOTALL)
+_REQUEST = re.compile(r'<figure class="rpc rpc-request" data-sample=.*?</pre>', re.DOTALL)
 
 
 def blocks_of(page: Page, lesson: Lesson | None, answers: Mapping[str, Sequence[str]]) -> list[Prose | Quiz]:
     """Without a lesson it is a preview, in which nothing can be answered or opened."""
     blocks: list[Prose | Quiz] = []
+    runnable = tuple(sample.runnable for sample in page.samples)
     for block in page.body:
         if isinstance(block, Prose):
-            blocks.append(_with_sample_bars(block, lesson.id, get_language()) if lesson else block)
+            blocks.append(_with_buttons(block, lesson.id, runnable, get_language()) if lesson else block)
         elif lesson:
             blocks.append(lesson_quiz(lesson, page, block, answers.get(block.id, ())))
         else:
@@ -38,11 +40,17 @@ def lesson_quiz(
 
 
 @lru_cache(maxsize=1024)
-def _with_sample_bars(prose: Prose, lesson_id: str, language: str) -> Prose:
+def _with_buttons(prose: Prose, lesson_id: str, runnable: tuple[bool, ...], language: str) -> Prose:
     """`language` is the active one, and is here to keep the cache's entries apart."""
 
-    def add_bar(match: re.Match[str]) -> str:
-        query = urlencode({"lesson": lesson_id, "sample": match[1]})
-        return match[0] + render_to_string("learn/lessons/_sample_bar.html", {"query": query})
+    def for_code(match: re.Match[str]) -> str:
+        opening, index, code = match.groups()
+        runs = runnable[int(index)]
+        context = {"query": urlencode({"lesson": lesson_id, "sample": index}), "runs": runs}
+        bar = render_to_string("learn/lessons/_sample_bar.html", context)
+        return opening + bar + code + (render_to_string("learn/samples/_buttons.html") if runs else "")
 
-    return Prose(_SAMPLE.sub(add_bar, prose.html))
+    def for_request(match: re.Match[str]) -> str:
+        return match[0] + render_to_string("learn/samples/_buttons.html", {"is_request": True})
+
+    return Prose(_REQUEST.sub(for_request, _SAMPLE.sub(for_code, prose.html)))

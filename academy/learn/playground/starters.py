@@ -3,21 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.template.loader import render_to_string
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from academy.accounts.access import access_to, library_for
 from academy.content.records import Lesson
 from academy.grading.jsonish import as_object, parse
 from academy.grading.lookup import exercise_of
 from academy.grading.wire import brief, request_line, summarise
-from academy.learn.lookup import lesson_or_404
 from academy.learn.playground.replay import Session
 from academy.learn.playground.revisions import HANDSHAKE
+from academy.learn.samples.lookup import may_practise, sample_or_404, sample_support
 from academy.learn.workbench.drafts import PLAYGROUND_DRAFT, sample_draft_name
-from academy.learn.workbench.forms import is_small_number
 from academy.sandbox.jobs import Plan
 
 
@@ -55,30 +52,14 @@ class Starter:
 def starter_or_404(request: HttpRequest) -> Starter:
     if "lesson" not in request.GET:
         return Starter(PLAYGROUND_DRAFT, render_to_string("learn/playground/starter.txt").lstrip())
-    lesson, index = lesson_or_404(request, request.GET["lesson"]), request.GET.get("sample", "0")
-    samples = lesson.page(get_language()).samples
-    if not is_small_number(index) or int(index) >= len(samples):
-        raise Http404
-    sample = samples[int(index)]
-    may_practise = _may_practise(request, lesson)
-    exercise = exercise_of(lesson) if may_practise else None
-    # A sample may import its lesson's support modules. Those of an exercise are for whoever may do it.
-    support = {
-        name: text
-        for name, text in lesson.support.items()
-        if may_practise or not lesson.exercise or name in lesson.exercise.shared
-    }
+    lesson, index, sample = sample_or_404(request)
+    exercise = exercise_of(lesson) if may_practise(request, lesson) else None
     return Starter(
-        sample_draft_name(lesson.id, int(index)),
+        sample_draft_name(lesson.id, index),
         sample.code,
         lesson,
         sample.requests,
-        support=exercise.example_files if exercise else support,
+        support=exercise.example_files if exercise else sample_support(request, lesson),
         seed=exercise.example_seed if exercise else {},
         excerpt=not sample.runnable,
     )
-
-
-def _may_practise(request: HttpRequest, lesson: Lesson) -> bool:
-    course = library_for(request.user).course(lesson.course_id)
-    return course is not None and access_to(request.user, course).practise

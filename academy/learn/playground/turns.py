@@ -37,11 +37,14 @@ def explains_refusals(view: View) -> View:
 
 def play(request: HttpRequest, session: Session, line: str | None) -> Turn:
     """Read the events that the browser posted, or else run the job here."""
+    form = editor_form_or_400(request)
+    if not inspect_source(session.source) and (transcripts := form.transcripts(job_for(session, line))):
+        return read_turn(session, line, transcripts[0])
+    return play_here(session, line, ticket=form.cleaned_data["ticket"])
+
+
+def play_here(session: Session, line: str | None, *, ticket: str | None = None) -> Turn:
     if fault := inspect_source(session.source):
         return Turn(fault=fault)
-    work = job_for(session, line)
-    form = editor_form_or_400(request)
-    transcripts = form.transcripts(work)
-    if transcripts is None:
-        transcripts = shared_pool().run(work, ticket=form.cleaned_data["ticket"])
-    return read_turn(session, line, transcripts[0])
+    [transcript] = shared_pool().run(job_for(session, line), ticket=ticket)
+    return read_turn(session, line, transcript)

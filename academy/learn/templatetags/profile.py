@@ -6,6 +6,7 @@ from django import template
 from django.template import Context
 from django.utils.translation import get_language
 
+from academy.content.library import current_library
 from academy.content.records import Lesson
 from academy.learn.profile.review import out_of_lives_context
 from academy.learn.progress import progress_of
@@ -29,7 +30,16 @@ def lesson_completion(context: Context, lesson: Lesson, oob: bool = False) -> di
     """That the lesson is complete, or where it has nothing to pass or answer, the button that completes it."""
     completed = lesson.id in progress_of(context["request"]).completed
     readable = lesson.exercise is None and not lesson.page(get_language()).questions
-    return {"lesson": lesson, "completed": completed, "readable": readable, "oob": oob}
+    return {"request": context["request"], "lesson": lesson, "completed": completed, "readable": readable, "oob": oob}
+
+
+@register.inclusion_tag("learn/profile/_course_finished.html", takes_context=True)
+def course_finished(context: Context, lesson: Lesson) -> dict[str, Any]:
+    """A celebration, if every lesson of this one's course is complete."""
+    request, course = context["request"], current_library().course(lesson.course_id)
+    completed = progress_of(request).completed
+    is_finished = course is not None and all(each.id in completed for each in course.lessons)
+    return {"request": request, "course": course if is_finished else None}
 
 
 @register.inclusion_tag("learn/profile/_out_of_lives.html", takes_context=True)

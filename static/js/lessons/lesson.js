@@ -16,12 +16,14 @@ async function copy(text) {
 }
 
 async function copySample(button) {
-  const code = button.closest(".sample").querySelector("pre");
+  const sample = button.closest(".sample");
+  const code = sample.querySelector(".cm-content") ?? sample.querySelector("pre");
+  const text = sample.querySelector("textarea")?.value ?? code.textContent;
   const label = button.querySelector("span");
   button.dataset.label ??= label.textContent;
   button.focus();
   // Python refuses a non-breaking space as indentation.
-  const copied = await copy(code.textContent.replaceAll("\u00a0", " "));
+  const copied = await copy(text.replaceAll("\u00a0", " "));
   button.focus();
   if (!copied) getSelection().selectAllChildren(code);
   label.textContent = copied ? button.dataset.copied : button.dataset.failed;

@@ -1,4 +1,5 @@
 // The playground: Run, the forms that call the server, and the list of messages.
+import { offerToolUse } from "../tool-use/opener.js";
 import { Activity, notice } from "../workbench/activity.js";
 import { listenForDialogs } from "../workbench/dialogs.js";
 import { EditorPanel } from "../workbench/editor-panel.js";
@@ -115,4 +116,5 @@ listenForDialogs(root, {
   reopen: ({ source }) => editor.replace(source),
   fail: (error) => window.academy.showFailure(error.status, activity.explain(error)),
 });
+offerToolUse({ activity, editor });
 window.academyWorkbench = { source: () => editor.text() };

@@ -9,39 +9,47 @@ const QUEUE_POLL_MS = 600;
 // How long a request that is in no queue may go unanswered before its connection is taken for dead.
 const SILENCE_MS = 90_000;
 
+// A page has one worker, which its editor loads and its samples borrow.
+let sandbox = null;
+let isSandboxTaken = false;
+
 export class Activity {
   #root;
+  #borrows;
   #label;
   #bar;
   #stop;
-  #sandbox;
   #doing = "";
   #abort;
   #waiting = false;
   #slow = false;
   #announcements = 0;
 
-  constructor(root) {
+  /** One that `borrows` loads nothing, and uses the server unless the page's worker is ready. */
+  constructor(root, { borrows = false } = {}) {
     const element = root.querySelector("[data-activity]");
     this.words = element.dataset;
     this.#root = root;
     this.#label = element.querySelector("[role=status]");
     this.#bar = element.querySelector("progress");
     this.#stop = root.querySelector("[data-stop]");
-    this.#stop.addEventListener("click", () => this.#abort.abort());
-    this.#sandbox = new BrowserSandbox(
-      this.words.runtimeUrl,
-      (fraction) => ((this.#bar.value = fraction), this.#show()),
-    );
+    this.#stop.addEventListener("click", () => this.stop());
+    this.#borrows = borrows;
+    if (borrows) return;
+    sandbox = new BrowserSandbox(this.words.runtimeUrl, (fraction) => ((this.#bar.value = fraction), this.#show()));
 
     // The runtime is large, so it waits for the page, and for a press where data is being saved.
-    const load = () => navigator.connection?.saveData || this.#sandbox.load();
+    const load = () => navigator.connection?.saveData || sandbox.load();
     if (document.readyState === "complete") load();
     else addEventListener("load", () => setTimeout(load, 200));
   }
 
   get busy() {
     return Boolean(this.#doing);
+  }
+
+  stop() {
+    this.#abort.abort();
   }
 
   /** Marks the buttons busy while `action(signal)` lasts. They stay focusable, so that the keyboard keeps its place. */
@@ -61,11 +69,20 @@ export class Activity {
 
   /** Runs `await getJob()` in the browser and posts its events, or else posts a ticket for the server's queue. */
   async run(getJob, post, signal) {
-    this.#waiting = true;
-    this.#show();
-    const free = await this.#waitForSandbox(signal).finally(() => ((this.#waiting = false), this.#show()));
-    const events = free && (await this.#sandbox.run(await getJob(), signal));
+    const mayUseWorker = !isSandboxTaken && (!this.#borrows || sandbox?.state === "ready");
+    const events = mayUseWorker && (await this.#runInWorker(getJob, signal));
     return events ? post({ events: JSON.stringify(events) }) : this.queued((ticket) => post({ ticket }));
+  }
+
+  async #runInWorker(getJob, signal) {
+    isSandboxTaken = this.#waiting = true;
+    this.#show();
+    try {
+      const free = await this.#waitForSandbox(signal).finally(() => ((this.#waiting = false), this.#show()));
+      return free && (await sandbox.run(await getJob(), signal));
+    } finally {
+      isSandboxTaken = false;
+    }
   }
 
   /** Calls `send(ticket)`, and again by itself for as long as the server's queue is full. */
@@ -121,10 +138,10 @@ export class Activity {
     const claimed = await new Promise((resolve, reject) => {
       const timer = setTimeout(resolve, this.#slow ? 0 : PATIENCE_MS);
       signal.addEventListener("abort", () => (clearTimeout(timer), reject(signal.reason)));
-      this.#sandbox.claim().then(() => (clearTimeout(timer), resolve(true)));
+      sandbox.claim().then(() => (clearTimeout(timer), resolve(true)));
     });
-    this.#slow = this.#sandbox.state === "loading";
-    return claimed && this.#sandbox.state === "ready";
+    this.#slow = sandbox.state === "loading";
+    return claimed && sandbox.state === "ready";
   }
 
   #setDoing(doing) {
@@ -134,7 +151,7 @@ export class Activity {
   }
 
   #show() {
-    const { state } = this.#sandbox;
+    const state = this.#borrows ? "idle" : sandbox.state;
     if (state !== "loading") this.#slow = false;
     const loading = this.#slow ? this.words.slow : this.words.loading;
     const doing = this.#waiting && state === "loading" ? this.words.waiting : this.#doing;

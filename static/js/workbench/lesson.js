@@ -1,5 +1,6 @@
 // The workbench of a lesson: Run, Check and their results.
 import { createViewer } from "../../vendor/editor.js";
+import { offerToolUse } from "../tool-use/opener.js";
 import { Activity, notice } from "./activity.js";
 import { Checks } from "./checks.js";
 import { EditorPanel } from "./editor-panel.js";
@@ -13,8 +14,7 @@ const form = root.querySelector("form.editor");
 const runButton = form.querySelector("[data-run]");
 const results = document.getElementById("results");
 const body = results.querySelector("[data-results]");
-// The page's other panels reach it through the element, so that they all share one worker.
-const activity = (root.activity = new Activity(root));
+const activity = new Activity(root);
 const editor = new EditorPanel(root, { onSubmit: ({ shift }) => press(shift ? "check" : "run") });
 
 // The visible scenarios, and the version of the exercise that they come from.
@@ -155,5 +155,6 @@ listenForDialogs(root, {
   reopen,
   fail: (error) => window.academy.showFailure(error.status, activity.explain(error)),
 });
+offerToolUse({ activity, editor });
 window.academyWorkbench = { source: () => editor.text() };
 showLostVerdict();
