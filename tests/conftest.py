@@ -25,6 +25,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker("database")
         if item.get_closest_marker("cluster") and not os.environ.get("TEST_REDIS_URL"):
             item.add_marker(pytest.mark.skip(reason="needs PostgreSQL and Redis: scripts/services scripts/test"))
+    # Once Playwright has started, its event loop runs in this thread, where /mcp cannot then start one of its own.
+    items.sort(key=lambda item: "playwright" in item.fixturenames)
 
 
 @pytest.fixture(autouse=True)

@@ -77,7 +77,8 @@ def test_the_fixture_lessons_print_true_replies(lessons_dir, runner):
 def test_the_guides_examples_pass(lesson, errors, runner):
     guide = (Path(__file__).parents[2] / "docs/authoring.md").read_text(encoding="utf-8")
     examples = [body for _, body in re.findall(r"^(`{3,})markdown\n(.*?)^\1$", guide, re.DOTALL | re.MULTILINE)]
-    path = lesson("\n".join(examples[1:]))
+    # A marked section runs on to the next heading.
+    path = lesson("\n".join(f"## Example {number}\n\n{body}" for number, body in enumerate(examples[1:])))
     assert update_replies([path.parent], runner) == [path]
     assert errors(path.parent) == []
 

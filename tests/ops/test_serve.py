@@ -5,12 +5,13 @@ import re
 import socket
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 import requests
 from django.core.management import CommandError, call_command
 
+from academy.grading.wire import request_line
 from scripts.lib.nodes import academy, serving, site_environment
 from scripts.lib.visitors import Visitor
 from tests.site.support import LESSONS, exercise_file, has_ended, sandboxes_paused, wait_until
@@ -79,6 +80,22 @@ def test_thirty_waiting_checks_hold_up_no_page_and_all_finish_at_shutdown(node, 
     assert node.process.wait() == 0
     assert _count(tmp_path, "progress_attempt") == 30
     wait_until(lambda: all(map(has_ended, family)))
+
+
+def test_slow_and_greedy_mcp_clients_hold_up_no_page(node):
+    head = b"POST /mcp HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Type: application/json\r\nContent-Length: 999\r\n\r\n{"
+    call = request_line("tools/call", {"name": "check_up", "arguments": {"source": "while True: pass"}})
+    headers = {"Content-Type": "application/json", "Accept": "application/json", "MCP-Protocol-Version": "2026-07-28"}
+    headers |= {"Mcp-Method": "tools/call", "Mcp-Name": "check_up"}
+    with ExitStack() as stack, ThreadPoolExecutor(100) as threads, sandboxes_paused(node):
+        for _ in range(200):
+            stack.enter_context(socket.create_connection(node.address)).sendall(head)
+        calls = [threads.submit(requests.post, f"{node.url}/mcp", call, headers=headers) for _ in range(100)]
+        # One runs and one waits. The rest are turned away, and so hold no thread.
+        wait_until(lambda: sum(each.done() for each in calls) >= 98)
+        assert "Dividing by zero" in Visitor(node.url).get("/en/l/divide/").text
+        assert {each.result().json()["result"]["isError"] for each in calls if each.done()} == {True}
+        node.process.kill()
 
 
 def test_nothing_outlives_a_killed_server(node, tmp_path):

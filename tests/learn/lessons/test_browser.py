@@ -60,7 +60,7 @@ def test_on_a_phone_every_gap_and_every_chosen_pair_can_be_read(page, live_serve
         box = gap.bounding_box()
         assert box["x"] + box["width"] < 375
     page.get_by_label("-32700").select_option(label=meaning)
-    page.get_by_label("-32602").select_option(label="Invalid params")
+    page.get_by_label("-32602", exact=True).select_option(label="Invalid params")
     expect(page.locator(".quiz-chosen")).to_have_text([meaning])
 
 
