@@ -7,6 +7,7 @@ Two servers take turns. Each figure is the mean of all requests, so the scans fo
 
 import argparse
 import itertools
+import os
 import re
 import shutil
 import statistics
@@ -16,6 +17,8 @@ from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
+
+import django
 
 from academy.content.library import Library
 from scripts.lib.nodes import ROOT, serving, site_environment
@@ -73,6 +76,8 @@ def main() -> None:
     parser.add_argument("--lesson", default="tool-errors")
     parser.add_argument("--seconds", type=float, default=45, help="for each kind of reader")
     options = parser.parse_args()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "academy.site.settings"
+    django.setup()
 
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as servers:
         urls = []

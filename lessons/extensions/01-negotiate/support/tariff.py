@@ -1,0 +1,1 @@
+cents_per_page = {"EUR": 10, "USD": 12, "MXN": 200}

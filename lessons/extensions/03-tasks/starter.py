@@ -1,0 +1,6 @@
+import anyio
+import shop
+
+
+async def call_tool(name, arguments):
+    return await shop.send("tools/call", {"name": name, "arguments": arguments})

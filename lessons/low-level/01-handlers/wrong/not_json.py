@@ -1,0 +1,24 @@
+# fails: call
+# en: `str` writes a dictionary with single quotes, which is not JSON. Use `json.dumps`.
+# es: `str` escribe un diccionario con comillas simples, y eso no es JSON. Usa `json.dumps`.
+import json
+
+import reports
+from mcp.server import Server
+from mcp.types import CallToolResult, ListToolsResult, TextContent, Tool
+
+
+async def list_tools(ctx, params):
+    tools = [
+        Tool(name=name, description=report["description"], input_schema=report["schema"])
+        for name, report in reports.table.items()
+    ]
+    return ListToolsResult(tools=tools)
+
+
+async def call_tool(ctx, params):
+    figures = reports.run(params.name, params.arguments or {})
+    return CallToolResult(content=[TextContent(text=str(figures))], structured_content=figures)
+
+
+server = Server("museum", on_list_tools=list_tools, on_call_tool=call_tool)

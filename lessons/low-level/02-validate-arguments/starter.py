@@ -1,0 +1,23 @@
+import json
+
+import reports
+from jsonschema import Draft202012Validator
+from mcp.server import Server
+from mcp.types import CallToolResult, ListToolsResult, TextContent, Tool
+
+
+async def list_tools(ctx, params):
+    tools = [
+        Tool(name=name, description=report["description"], input_schema=report["schema"])
+        for name, report in reports.table.items()
+    ]
+    return ListToolsResult(tools=tools)
+
+
+async def call_tool(ctx, params):
+    arguments = params.arguments or {}
+    figures = reports.run(params.name, arguments)
+    return CallToolResult(content=[TextContent(text=json.dumps(figures))], structured_content=figures)
+
+
+server = Server("museum", on_list_tools=list_tools, on_call_tool=call_tool)

@@ -1,0 +1,30 @@
+# fails: several
+# en: Only the first problem is reported, so the model needs another call for each of the others.
+# es: Solo se informa del primer problema, así que el modelo necesita otra llamada por cada uno de los demás.
+import json
+
+import reports
+from jsonschema import Draft202012Validator
+from mcp.server import Server
+from mcp.types import CallToolResult, ListToolsResult, TextContent, Tool
+
+
+async def list_tools(ctx, params):
+    tools = [
+        Tool(name=name, description=report["description"], input_schema=report["schema"])
+        for name, report in reports.table.items()
+    ]
+    return ListToolsResult(tools=tools)
+
+
+async def call_tool(ctx, params):
+    arguments = params.arguments or {}
+    validator = Draft202012Validator(reports.table[params.name]["schema"])
+    problems = [f"{error.json_path}: {error.message}" for error in validator.iter_errors(arguments)]
+    if problems:
+        return CallToolResult(content=[TextContent(text=problems[0])], is_error=True)
+    figures = reports.run(params.name, arguments)
+    return CallToolResult(content=[TextContent(text=json.dumps(figures))], structured_content=figures)
+
+
+server = Server("museum", on_list_tools=list_tools, on_call_tool=call_tool)

@@ -1,0 +1,2 @@
+# The names of the tools that are switched off.
+off = ["loans"]

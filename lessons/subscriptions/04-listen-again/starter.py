@@ -1,0 +1,22 @@
+import anyio
+import screen
+from mcp.client.subscriptions import SubscriptionLost
+
+
+async def refresh(client, uri):
+    """Show the status if it is new. Return True if the train has departed."""
+    result = await client.read_resource(uri)
+    status = result.contents[0].text
+    if screen.shown[-1:] != [status]:
+        screen.shown.append(status)
+    return status == "Departed"
+
+
+async def follow(client, train):
+    uri = f"train://{train}"
+    if await refresh(client, uri):
+        return
+    async with client.listen(resource_subscriptions=[uri]) as events:
+        async for _event in events:
+            if await refresh(client, uri):
+                return

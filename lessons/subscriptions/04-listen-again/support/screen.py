@@ -1,0 +1,2 @@
+# Every status that the traveller has been shown, in order.
+shown = []
