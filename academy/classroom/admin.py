@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 
 from academy.accounts.admin import RecordAdmin
 from academy.accounts.models import LmsAccount, Platform
-from academy.classroom.lms.launches import CHOOSING
+from academy.classroom.lms import CHOOSING
 from academy.site.origin import origin_of
 
 

@@ -1,14 +1,14 @@
 """All courses and lessons, kept fresh as their files change.
 
-The whole tree is scanned at most once a second. The course or lesson that a request asks for is also looked at, so
-that an author who saves and reloads never sees the old page.
+The whole tree is scanned at most once a second, and a very large one less often. The course or lesson that a request
+asks for is also looked at, so that an author who saves and reloads never sees the old page.
 """
 
 import os
 import threading
 import time
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ from academy.content.links import GLOSSARY_FOLDER
 from academy.content.records import Course, Lesson, Problem, Term
 
 SCAN_INTERVAL_SECONDS = 1.0
+_INTERVAL_PER_LESSON = 0.004
 # A file system's clock ticks, so a file written this recently could be written again under the same time.
 _SETTLING_NS = 30_000_000
 
@@ -48,6 +49,20 @@ def current_library() -> "Library":
     return load_library(settings.LESSONS_DIR, settings.EXTRA_LESSONS, settings.HIDDEN_COURSES)
 
 
+def lesson_for_command(lesson_id: str) -> Lesson | None:
+    """The same as `current_library().lesson`, but it first tries the few courses whose pages mention the id."""
+
+    def mentions_it(course: Path) -> bool:
+        pages = (page for page in course.glob("*/*.md") if page.is_file())
+        return any(os.fsencode(lesson_id) in page.read_bytes() for page in pages)
+
+    with suppress(OSError):
+        likely = Library(Path(settings.LESSONS_DIR), settings.EXTRA_LESSONS, settings.HIDDEN_COURSES, only=mentions_it)
+        if lesson := likely.lesson(lesson_id):
+            return lesson
+    return current_library().lesson(lesson_id)
+
+
 @lru_cache(maxsize=16)
 def _library_at(root: Path | str, extra_roots: tuple[Path, ...], hidden: frozenset[str]) -> "Library":
     return Library(Path(root), extra_roots, hidden)
@@ -56,12 +71,22 @@ def _library_at(root: Path | str, extra_roots: tuple[Path, ...], hidden: frozens
 class Library:
     """Safe to share between threads. The records that it hands out never change."""
 
-    def __init__(self, root: Path, extra_roots: Sequence[Path] = (), hidden: Collection[str] = ()) -> None:
-        """`hidden` are ids of courses to leave out. Among them, `all` stands for every course in `root`."""
+    def __init__(
+        self,
+        root: Path,
+        extra_roots: Sequence[Path] = (),
+        hidden: Collection[str] = (),
+        *,
+        only: Callable[[Path], bool] = bool,
+    ) -> None:
+        """`hidden` are ids of courses to leave out. Among them, `all` stands for every course in `root`.
+
+        A course's folder is read only if `only` accepts it.
+        """
         self.root = root.resolve()
         # Their courses are served as if they stood side by side in one folder.
         self.roots = tuple(dict.fromkeys([self.root, *(each.resolve() for each in extra_roots)]))
-        self._hidden = hidden
+        self._hidden, self._only = hidden, only
         self._lock = threading.RLock()
         self._index = Index()
         self._signatures: dict[Path, _Signature] = {}
@@ -186,7 +211,8 @@ class Library:
 
     def refresh_if_due(self) -> None:
         """A request never waits for another's scan: it is served the lessons as they were."""
-        if time.monotonic() - self._scanned_at >= SCAN_INTERVAL_SECONDS and self._lock.acquire(blocking=False):
+        interval = max(SCAN_INTERVAL_SECONDS, _INTERVAL_PER_LESSON * len(self.lessons))
+        if time.monotonic() - self._scanned_at >= interval and self._lock.acquire(blocking=False):
             try:
                 self.refresh()
             finally:
@@ -227,6 +253,7 @@ class Library:
 
     def _scan_root(self) -> None:
         paths = [path for root in self.roots for path in folders_in(root) if path.name != GLOSSARY_FOLDER]
+        paths = list(filter(self._only, paths))
         self._changed |= paths != list(self._lesson_folders)
         for gone in self._lesson_folders.keys() - set(paths):
             del self._course_folders[gone]

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from academy.content.images import asset_path
-from academy.content.library import Library, load_library
+from academy.content.library import Library, lesson_for_command, load_library
 from academy.content.records import Prose
 from tests.content.support import edit, source, write
 
@@ -132,6 +132,13 @@ def test_a_copied_folder_does_not_displace_its_original(library, lessons_dir):
 
 def test_a_missing_folder_is_an_empty_library(tmp_path):
     assert (Library(tmp_path / "none").lessons, Library(tmp_path / "none").glossary("es")) == ((), ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_command_finds_its_lesson_however_the_pages_were_saved(lessons_dir, encoding):
+    for page in lessons_dir.glob("basics/02-divide/*.md"):
+        page.write_text(page.read_text("utf-8"), encoding)
+    assert (lesson_for_command("divide").id, lesson_for_command("Dividing")) == ("divide", None)
 
 
 def test_the_tree_is_scanned_at_most_once_a_second(library, lessons_dir, monkeypatch):

@@ -6,7 +6,6 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from jwcrypto.jwk import JWK
 
 from academy.accounts.models.assignments import Assignment
 from academy.accounts.models.cohorts import Cohort
@@ -43,6 +42,9 @@ class Platform(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self.private_key:
+            # Imported here, since every command loads the models and this is slow to import.
+            from jwcrypto.jwk import JWK
+
             key = JWK.generate(kty="RSA", size=2048)
             self.private_key = key.export_to_pem(private_key=True, password=None).decode()
             self.public_key = key.export_to_pem().decode()

@@ -25,7 +25,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from academy.accounts.assignments import title_of
 from academy.accounts.client_address import client_address
 from academy.accounts.submissions import idempotent, stores_nothing
-from academy.classroom.lms import protocol
+from academy.classroom.lms import CHOOSING, protocol
 from academy.classroom.lms.claims import TICKET_LIFE, Launch, launch_in
 from academy.classroom.lms.courses import connect_course, follow_link, link_parameters
 from academy.classroom.lms.forms import ChoiceForm, CodeForm
@@ -36,8 +36,6 @@ from academy.site.quotas import QuotaError
 logger = logging.getLogger(__name__)
 
 TICKET_COOKIE = "lms_launch"
-# Ends the address that a platform is given for deep linking, which is the one step that stays in its frame.
-CHOOSING = "?choose"
 
 _View = Callable[[HttpRequest], HttpResponseBase]
 

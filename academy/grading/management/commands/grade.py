@@ -9,7 +9,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from academy.content.languages import known_languages, offered_languages
-from academy.content.library import current_library
+from academy.content.library import current_library, lesson_for_command
 from academy.grading.exercise import Exercise, ExerciseError, load_exercise
 from academy.grading.management.terminal import printable, read_source
 from academy.grading.messages import join, say
@@ -52,10 +52,9 @@ class Command(BaseCommand):
 
 
 def _exercise(lesson_id: str) -> Exercise:
-    library = current_library()
-    lesson = library.lesson(lesson_id)
+    lesson = lesson_for_command(lesson_id)
     if lesson is None or lesson.exercise is None:
-        choices = ", ".join(each.id for each in library.lessons if each.exercise)
+        choices = ", ".join(each.id for each in current_library().lessons if each.exercise)
         raise CommandError(f"No lesson `{lesson_id}` has an exercise. These do: {choices}.", returncode=2)
     try:
         return load_exercise(lesson.exercise)
