@@ -9,7 +9,7 @@ export function offerToolUse(page) {
   const load = async () => {
     if (!details?.open || isFetched) return;
     isFetched = true;
-    const body = details.lastElementChild;
+    const body = details.querySelector("[data-panel]");
     try {
       body.innerHTML = await request(details.dataset.url);
       body.inert = true;
