@@ -1,5 +1,6 @@
 """The cast of users, the sandbox pool and the browser, for every test."""
 
+import asyncio
 import os
 import shutil
 
@@ -25,8 +26,18 @@ def pytest_collection_modifyitems(items):
             item.add_marker("database")
         if item.get_closest_marker("cluster") and not os.environ.get("TEST_REDIS_URL"):
             item.add_marker(pytest.mark.skip(reason="needs PostgreSQL and Redis: scripts/services scripts/test"))
-    # Once Playwright has started, its event loop runs in this thread, where /mcp cannot then start one of its own.
-    items.sort(key=lambda item: "playwright" in item.fixturenames)
+
+
+@pytest.fixture(autouse=True)
+def _no_loop_left_by_playwright(request):
+    """Playwright leaves its event loop marked as running in this thread, where /mcp could then start none."""
+    if "playwright" in request.fixturenames:
+        yield
+        return
+    loop = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
+    yield
+    asyncio._set_running_loop(loop)
 
 
 @pytest.fixture(autouse=True)

@@ -65,16 +65,18 @@ def reward_pass(attempt: Attempt) -> int:
 
 def complete(user: User, lesson_id: str, now: datetime) -> bool:
     """Record the lesson as complete since `now` at the latest, and say whether that is news."""
-    completion = Completion.objects.filter(user=user, lesson_id=lesson_id).first()
-    if completion is None:
-        Completion.objects.create(user=user, lesson_id=lesson_id, created_at=now)
-        library = current_library()
-        courses = (course for course in library.courses if any(each.id == lesson_id for each in course.lessons))
-        award_certificates(user, library, courses)
-    elif now < completion.created_at:
-        completion.created_at = now
-        completion.save(update_fields=["created_at"])
-    return completion is None
+    completions = Completion.objects.filter(user=user)
+    completed = dict(completions.values_list("lesson_id", "created_at"))
+    if lesson_id in completed:
+        if now < completed[lesson_id]:
+            completions.filter(lesson_id=lesson_id).update(created_at=now)
+        return False
+    Completion.objects.create(user=user, lesson_id=lesson_id, created_at=now)
+    library = current_library()
+    for course in library.courses:
+        if {each.id for each in course.lessons} - completed.keys() == {lesson_id}:
+            award_certificates(user, library, [course])
+    return True
 
 
 def apply_settings(user: User, now: datetime) -> None:

@@ -2,7 +2,7 @@
 import { attempt } from "../site/storage.js";
 
 const keys = document.getElementById("sample-keys");
-const owner = () => document.querySelector("#live-samples [name=learner]").value;
+const owner = () => document.querySelector("#sample-runner [name=learner]").value;
 
 export class SampleBlock {
   #pre;

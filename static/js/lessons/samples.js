@@ -3,7 +3,7 @@ import { Activity, notice } from "../workbench/activity.js";
 import { request } from "../workbench/http.js";
 import { SampleBlock } from "./sample-block.js";
 
-const shared = document.getElementById("live-samples");
+const shared = document.getElementById("sample-runner");
 const staleWords = document.getElementById("sample-keys").dataset.stale;
 // One sample runs at a time, and this follows the button that was pressed.
 const status = shared.querySelector("template").content.firstElementChild.cloneNode(true);

@@ -4,7 +4,7 @@ import { request } from "../workbench/http.js";
 
 /** `page` has the `activity` and the `editor`. */
 export function offerToolUse(page) {
-  const details = document.getElementById("model");
+  const details = document.getElementById("practice-model");
   let isFetched = false;
   const load = async () => {
     if (!details?.open || isFetched) return;
@@ -22,6 +22,7 @@ export function offerToolUse(page) {
     body.inert = false;
   };
   details?.addEventListener("toggle", load);
-  document.querySelector("a[href='#model']")?.addEventListener("click", () => details?.toggleAttribute("open", true));
+  const link = document.querySelector("a[href='#practice-model']");
+  link?.addEventListener("click", () => details?.toggleAttribute("open", true));
   load();
 }

@@ -10,7 +10,7 @@ def open_panel(bench):
     bench.open("/en/courses/basics/divide/")
     bench.page.get_by_role("link", name="Model", exact=True).click()
     bench.page.get_by_label("The user's request").fill("Share 6 among nobody")
-    return bench.page.locator("#model")
+    return bench.page.locator("#practice-model")
 
 
 def test_the_learner_sees_only_what_a_model_would_until_they_answer(bench, divide, assert_accessible):
@@ -47,6 +47,6 @@ def test_a_model_is_watched_and_stopped(bench, model):
 
 def test_the_playground_has_the_panel_too(bench):
     bench.open("/en/playground/")
-    bench.page.locator("#model > summary").click()
+    bench.page.locator("#practice-model > summary").click()
     bench.button("Be the model").click()
-    expect(bench.page.locator("#model .offer > summary")).to_have_text(["Tool add_note"])
+    expect(bench.page.locator("#practice-model .offer > summary")).to_have_text(["Tool add_note"])

@@ -74,6 +74,8 @@ def test_a_whole_lesson_is_finished_by_keyboard(bench, page, pool):
         tab_to(page, quiz.get_by_role("button"))
         keys.press("Enter")
         expect(quiz).to_have_attribute("data-state", "right")
+        # The reply takes the focus a moment after it is drawn.
+        expect(quiz.locator(":focus")).to_have_count(1)
 
     tab_to(page, bench.editor)
     expect(bench.editor).to_have_accessible_description("Ctrl Enter runs. Esc then Tab leaves the editor.")
