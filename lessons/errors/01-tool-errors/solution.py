@@ -15,5 +15,5 @@ def daily_report(day: str) -> str:
     except ValueError:
         raise ToolError(f"'{day}' is not a date. Write it as YYYY-MM-DD.") from None
     if key not in archive.reports:
-        raise ToolError(f"There is no report for {day}. The latest is for {max(archive.reports)}.")
+        raise ToolError(f"There is no report for {key}. The latest is for {max(archive.reports)}.")
     return archive.reports[key]

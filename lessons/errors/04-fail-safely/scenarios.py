@@ -14,6 +14,8 @@ def carries_on(case: Case) -> Iterator[None]:
     slow, down, recovered = replies
     slow.require("tool_error")
     down.require("tool_error")
+    for failure in (slow, down):
+        case.expect(not failure.text.rstrip().endswith("buy_ticket:"), "empty-message")
     case.expect(slow.text != down.text, "same-message", text=slow.text)
     recovered.require("success")
     held.require([passenger])

@@ -62,12 +62,15 @@ def happy_path(case: Case) -> Iterator[None]:
     else:
         transfers = [send(case, VISIBLE, "Em", "Bru", 50)]
     yield
+    ids = []
     for transfer in transfers:
         reply, body = transfer.reply, as_object(transfer.reply.body)
         case.expect(body.get("ok") is not False, "refused-good", call=reply.call, balances=transfer.before)
         reply.require("success")
         case.expect(body.get("ok") is True, "no-ok", call=reply.call, text=reply.text)
         case.expect(is_label(body.get("transfer_id")), "no-transfer-id", call=reply.call)
+        case.expect(body["transfer_id"] not in ids, "repeated-id", found=body["transfer_id"])
+        ids.append(body["transfer_id"])
         wanted = dict(transfer.before)
         wanted[transfer.sender] = round(wanted[transfer.sender] - transfer.amount, 2)
         wanted[transfer.recipient] = round(wanted[transfer.recipient] + transfer.amount, 2)
@@ -127,6 +130,7 @@ def odd_requests(case: Case) -> Iterator[None]:
     transfers = [send(case, VISIBLE, *request) for request in odd]
     yield
     for transfer in transfers:
+        case.expect(not transfer.reply.crashed, "crashed", call=transfer.reply.call, text=transfer.reply.text)
         if as_object(transfer.reply.body).get("ok") is not False:
             transfer.reply.require("failure")
         require_unchanged(case, transfer)
@@ -144,6 +148,7 @@ def require_refusal(case: Case, transfer: Transfer, kind: str) -> dict[str, Any]
     require_unchanged(case, transfer)
     error = as_object(body.get("error"))
     case.expect(is_label(code := error.get("code")), "no-code", call=reply.call)
+    case.expect(is_label(error.get("message")), "no-message", call=reply.call)
     codes = case.shared.setdefault("codes", {})
     case.expect(codes.setdefault(kind, code) == code, "unstable-code", call=reply.call, found=code, first=codes[kind])
     for other, used in codes.items():
