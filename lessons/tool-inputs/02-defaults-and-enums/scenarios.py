@@ -29,3 +29,11 @@ def schema(case: Case) -> Iterator[None]:
     require_match(size, choices, path="size", call=listing.call)
     sugars = _resolved(as_object(root.get("properties")).get("sugars"), root)
     require_match(sugars, {"type": "integer"}, path="sugars", call=listing.call)
+
+
+def null_size(case: Case) -> Iterator[None]:
+    reply = case.call("order_coffee", {"customer": "Em", "size": None, "sugars": 1})
+    orders = case.probe("cafe.orders")
+    yield
+    reply.require("tool_error" if reply.failed else "success")
+    orders.require([] if reply.failed else [{"customer": "Em", "size": "medium", "sugars": 1}])

@@ -35,5 +35,6 @@ def schema(case: Case) -> Iterator[None]:
     fields = {name: _resolved(field, root) for name, field in as_object(parcel.get("properties")).items()}
     case.expect(fields, "no-shape")
     require_match(fields, FIELDS, path="parcels.items.properties", call=listing.call)
+    case.expect(fields.keys() == FIELDS.keys(), "other-keys", names=list(fields))
     require_match(parcel, {"required": {"$unordered": ["label", "kilos"]}}, path="parcels.items", call=listing.call)
     require_match(parcels, {"minItems": 1, "maxItems": 5}, path="parcels", call=listing.call)
