@@ -7,6 +7,8 @@ import city
 
 # "open" and "close", in the order in which they happened.
 history = []
+# The stations that have been asked.
+asked = []
 
 
 class Connection:
@@ -17,6 +19,7 @@ class Connection:
         """The free bikes at a station. Raises KeyError if there is no such station."""
         if not self.is_open:
             raise RuntimeError("The connection is closed. Use it inside the `async with` block.")
+        asked.append(station)
         await asyncio.sleep(1)
         return city.bikes[station]
 
