@@ -44,8 +44,8 @@ async def unlock(station: str, ctx: Context[Systems]) -> str:
     return "Unlocked."
 
 
-async def one_day(tools: list[str]) -> list[str]:
+async def one_day(tools: list[str], station: str = "harbour") -> list[str]:
     """Check uses this to start the server, call those tools and stop it. Leave it as it is."""
     async with Client(mcp) as client:
-        results = [await client.call_tool(tool, {"station": "harbour"}) for tool in tools]
+        results = [await client.call_tool(tool, {"station": station}) for tool in tools]
     return [result.content[0].text for result in results]

@@ -6,6 +6,8 @@ import city
 
 # Everything that has been opened and closed, in order.
 events: list[str] = []
+# What the links have been asked to do, in order.
+jobs: list[str] = []
 # The systems that cannot be reached.
 down: list[str] = []
 
@@ -18,11 +20,13 @@ class Link:
     async def free_bikes(self, station: str) -> int:
         """Only the database knows this."""
         self._require("database")
+        jobs.append("free_bikes")
         return city.stations[station]
 
     async def unlock(self, station: str) -> None:
         """Only the radio can do this."""
         self._require("radio")
+        jobs.append("unlock")
         city.stations[station] -= 1
 
     async def close(self) -> None:
