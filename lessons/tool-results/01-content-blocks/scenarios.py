@@ -4,12 +4,13 @@ from academy.grading.case import Case
 from academy.grading.jsonish import as_list, as_object, mentions
 from academy.grading.readings import Reply
 
-COLOURS = ("red", "blue", "green", "black", "white", "grey", "pink", "brown", "yellow")
+# Two items can have the same description, and each of them counts.
+COLOURS = ("Red", "Blue", "Green", "Black", "White", "Grey", "Pink", "Brown", "Black", "Tan", "Yellow", "Black")
 
 
 def _search(case: Case, count: int) -> tuple[Reply, str, list[str]]:
-    word = case.word("umbrella")
-    found = [f"{colour} {word}, left on the {case.word('tram')}" for colour in COLOURS[:count]]
+    word, place = case.word("umbrella"), case.word("tram")
+    found = [f"{colour} {word}, left on the {place}" for colour in COLOURS[:count]]
     case.seed({"desk.items": ["wool scarf", *found]})
     return case.call("find_items", {"word": word}), word, found
 
@@ -32,11 +33,11 @@ def no_matches(case: Case) -> Iterator[None]:
 
 
 def few_matches(case: Case) -> Iterator[None]:
-    yield from _judge(case, case.number(2, 1, 3))
+    yield from _judge(case, case.each(2, [1, 3]))
 
 
 def many_matches(case: Case) -> Iterator[None]:
-    yield from _judge(case, case.number(7, 4, 9))
+    yield from _judge(case, case.each(7, [4, 12]))
 
 
 def for_the_model(case: Case) -> Iterator[None]:

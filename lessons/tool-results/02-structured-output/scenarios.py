@@ -34,8 +34,8 @@ def schema(case: Case) -> Iterator[None]:
 
 
 def _read(case: Case, humidity: int | None) -> Iterator[None]:
-    name, key = case.word("ferns"), f"dk_{case.word('demo')}"
-    celsius = case.number(21.5, -5, 40, decimals=1)
+    name, key = case.each("ferns", [case.word("ferns"), f"North {case.word('bed')}"]), f"dk_{case.word('demo')}"
+    celsius = case.each(21.5, [case.number(-3, -9, -1) - 0.25, 0.0])
     row = {"celsius": str(celsius), "humidity": "" if humidity is None else str(humidity), "device_key": key}
     case.seed({"greenhouse.sensors": {name: row}})
     reply = case.call("read_sensor", {"name": name})
@@ -46,7 +46,7 @@ def _read(case: Case, humidity: int | None) -> Iterator[None]:
 
 
 def full_reading(case: Case) -> Iterator[None]:
-    yield from _read(case, case.number(64, 1, 100))
+    yield from _read(case, case.each(64, [case.number(64, 1, 99), 100]))
 
 
 def no_humidity(case: Case) -> Iterator[None]:

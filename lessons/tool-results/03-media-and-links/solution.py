@@ -1,6 +1,7 @@
 import guide
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Audio, Image
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ResourceLink
 
 mcp = MCPServer("birds")
@@ -14,7 +15,9 @@ def field_notes(name: str) -> str:
 
 @mcp.tool()
 def describe_bird(name: str) -> list:
-    """Show what a bird looks and sounds like."""
+    """Show what the bird with this name looks and sounds like."""
+    if name not in guide.birds:
+        raise ToolError(f"That bird is not in the guide. Choose one of: {', '.join(guide.birds)}.")
     blocks = [
         f"A photo of the {name}, with a link to its field notes.",
         Image(data=guide.photo(name), format="jpeg"),

@@ -2,6 +2,7 @@ import base64
 
 import guide
 from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 
 mcp = MCPServer("birds")
 
@@ -14,6 +15,8 @@ def field_notes(name: str) -> str:
 
 @mcp.tool()
 def describe_bird(name: str) -> str:
-    """Show what a bird looks and sounds like."""
+    """Show what the bird with this name looks and sounds like."""
+    if name not in guide.birds:
+        raise ToolError(f"That bird is not in the guide. Choose one of: {', '.join(guide.birds)}.")
     photo = base64.b64encode(guide.photo(name)).decode()
     return f"{name}. Photo: {photo}. Notes: {guide.notes(name)}"

@@ -5,18 +5,20 @@ from academy.grading.case import Case
 from academy.grading.jsonish import first_object
 from academy.grading.patterns import matches
 
+NAMES = ("Luz", "Bru", "Kai", "Em", "Ana")
 
-def _remind(case: Case, fates: dict[str, str]) -> Iterator[None]:
-    """Each fate is `sent` or the code of a failure. A variant draws other names, waits and order."""
-    batch = [(case.word(member), fate) for member, fate in fates.items()]
-    if case.hidden:
-        case.random.shuffle(batch)
+
+def _remind(case: Case, fates: list[str]) -> Iterator[None]:
+    """Each fate is `sent` or the code of a failure. A variant draws other names and waits."""
+    # The initials are out of alphabetical order, so that a sorted report never passes.
+    batch = [(name[0] + case.word(name[1:]), fate) for name, fate in zip(NAMES, fates, strict=False)]
     members = [member for member, _ in batch]
     waits = {member: case.number(30, 5, 600) for member, fate in batch if fate == "busy"}
     unknown = [member for member, fate in batch if fate == "no_address"]
     case.seed({"post.busy_for": waits, "post.without_address": unknown})
     reply = case.call("send_reminders", {"members": members})
     attempts = case.probe("post.attempts")
+    again = case.call("send_reminders", {"members": members})
     yield
     sent = [member for member, fate in batch if fate == "sent"]
     failed = [_entry(member, fate, waits) for member, fate in batch if fate != "sent"]
@@ -24,6 +26,8 @@ def _remind(case: Case, fates: dict[str, str]) -> Iterator[None]:
     reply.require("tool_error" if failed and not sent else "success").require_match("structured", report)
     case.expect(matches(first_object(reply.text), report), "text-differs", text=reply.text)
     attempts.require(members)
+    reply.require_within(1)
+    again.require_match("structured", report)
 
 
 def _entry(member: str, code: str, waits: dict[str, int]) -> dict[str, Any]:
@@ -32,16 +36,18 @@ def _entry(member: str, code: str, waits: dict[str, int]) -> dict[str, Any]:
 
 
 def some_fail(case: Case) -> Iterator[None]:
-    yield from _remind(case, {"Em": "sent", "Bru": "busy", "Kai": "no_address", "Luz": "sent"})
+    visible = ["sent", "busy", "no_address", "sent"]
+    hidden = [["no_address", "sent", "busy", "no_address", "busy"], ["sent", "no_address"], ["busy", "sent"]]
+    yield from _remind(case, case.each(visible, hidden))
 
 
 def all_fail(case: Case) -> Iterator[None]:
-    yield from _remind(case, {"Kai": "no_address", "Bru": "busy"})
+    yield from _remind(case, case.each(["no_address", "busy"], [["no_address"], ["busy", "busy"]]))
 
 
 def all_sent(case: Case) -> Iterator[None]:
-    yield from _remind(case, {"Em": "sent", "Luz": "sent"})
+    yield from _remind(case, ["sent", "sent"])
 
 
 def nobody(case: Case) -> Iterator[None]:
-    yield from _remind(case, {})
+    yield from _remind(case, [])
