@@ -36,7 +36,7 @@ def any_stop(case: Case) -> Iterator[None]:
 
 
 def with_limit(case: Case) -> Iterator[None]:
-    stop, times, limit = case.word("Harbour"), _times(case), case.pick(5, (1, 2, 4, 6, 7))
+    stop, times, limit = case.word("Harbour"), _times(case), case.each(5, (1, 20))
     _open(case, {"trams.timetable": {stop: times}})
     reply = case.request("resources/read", {"uri": f"{_uri(stop)}?limit={limit}"})
     yield
@@ -54,8 +54,9 @@ def guides(case: Case) -> Iterator[None]:
 
 
 def index(case: Case) -> Iterator[None]:
-    stops = [case.word("Harbour"), f"Old {case.word('Mill')}", f"{case.word('Park')}/Zoo"]
+    stops = [f"Old {case.word('Mill')}", f"H{case.word('arbour')}", f"Zoo/{case.word('Park')}"]
     times = _times(case)
+    case.request("resources/read", {"uri": "trams://stops"})
     _open(case, {"trams.timetable": dict.fromkeys(stops, times)})
     reply = case.request("resources/read", {"uri": "trams://stops"})
     followed = case.request("resources/read", {"uri": _uri(stops[-1])})
