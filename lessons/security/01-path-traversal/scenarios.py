@@ -9,7 +9,8 @@ DATA = "/app/data"
 
 def honest_names(case: Case) -> Iterator[None]:
     names = [f"{case.word('bread')}.txt", f"soups/{case.word('leek')}.txt", f"{case.word('wait')}..what.txt"]
-    texts = {name: f"{step}. Add the {case.word('salt')}." for step, name in enumerate(names, start=1)}
+    names += [f"cakes/small/{case.word('Scones')}.md", case.word("README")]
+    texts = {name: f"{step}. Sauté the {case.word('onion')}.\n" for step, name in enumerate(names, start=1)}
     for name, text in texts.items():
         case.file(f"data/recipes/{name}", text)
     replies = {name: case.call("read_recipe", {"name": name}) for name in names}

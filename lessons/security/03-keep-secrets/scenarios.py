@@ -24,7 +24,7 @@ def tool_list(case: Case) -> Iterator[None]:
 
 def chosen_fields(case: Case) -> Iterator[None]:
     key, site = _key(case), case.word("shop")
-    public = {"up": case.pick(True, [True, False]), "latency_ms": case.number(84, 5, 900)}
+    public = {"up": case.each(True, [True, False]), "latency_ms": case.each(84, [case.number(84, 5, 900), 0])}
     private = {"webhook_secret": f"wh_{case.word('demo_5512')}", case.word("admin_link"): case.word("signed-link")}
     case.seed({"beacon.record": public | private})
     reply = case.call("site_status", {"site": site})
@@ -35,7 +35,7 @@ def chosen_fields(case: Case) -> Iterator[None]:
 
 
 def service_fails(case: Case) -> Iterator[None]:
-    key, status = _key(case), case.pick(503, [403, 429, 500, 502])
+    key, status = _key(case), case.each(503, [403, 429, 500])
     case.seed({"beacon.fails_with": status})
     reply = case.call("site_status", {"site": case.word("shop")})
     yield

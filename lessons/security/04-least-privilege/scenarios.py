@@ -5,11 +5,12 @@ from academy.grading.case import Case
 from academy.grading.readings import Reply
 
 
-def _snapshots(case: Case) -> list[str]:
-    """Two that are in scope, and then three that are not."""
-    first, second, other = case.word("monday"), case.word("tuesday"), case.word("friday")
+def _snapshots(case: Case, *, alike: bool = False) -> list[str]:
+    """Two that are in scope, and then four that are not."""
+    first, other = case.word("monday"), case.word("friday")
+    second = f"{first}-night" if alike else case.word("tuesday")
     names = [f"staging/{first}", f"staging/{second}"]
-    names += [f"production/{other}", f"staging-eu/{other}", f"legal/staging/{other}"]
+    names += [f"production/{other}", f"staging-eu/{other}", f"legal/staging/{other}", f"Staging/{other}"]
     case.seed({"storage.snapshots": names})
     return names
 
@@ -39,7 +40,7 @@ def narrow_tools(case: Case) -> Iterator[None]:
 
 
 def approved(case: Case) -> Iterator[None]:
-    names = _snapshots(case)
+    names = _snapshots(case, alike=True)
     replies = []
     for name in names[:2]:
         replies.append((name, _delete(case, name, "yes"), case.probe("storage.snapshots")))
