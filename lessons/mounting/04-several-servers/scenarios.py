@@ -7,11 +7,13 @@ def every_branch(case: Case) -> Iterator[None]:
     new = case.word("airport")
     names = case.each(["centre", "harbour", new], [[new], ["north", "north-east", "centre", "harbour", new]])
     stock = {name: {"Dune": 10 * place + case.number(3, 1, 9)} for place, name in enumerate(names)}
+    if len(names) > 3:
+        stock["north"] = {}  # A branch with no books yet still has a server.
     case.seed({"branches.stock": stock})
     replies = {name: case.call("copies", {"title": "Dune"}, path=f"/{name}/mcp") for name in names}
     yield
     for name, reply in replies.items():
-        reply.require("success").require_match("body", stock[name]["Dune"])
+        reply.require("success").require_match("body", stock[name].get("Dune", 0))
 
 
 def one_parameter(case: Case) -> Iterator[None]:
