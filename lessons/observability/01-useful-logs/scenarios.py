@@ -34,11 +34,11 @@ def found(case: Case) -> Iterator[None]:
 
 
 def not_found(case: Case) -> Iterator[None]:
-    parcel = case.each("P-999", ['P-1"\n{"event": "track"}', " ñ 100%s "])
+    parcel = case.each("P-999", ['P-1"\n{"event": "track"}', " ñ 100%s ", "P-" + "1234567890" * 30])
     case.seed({"carrier.delay": 1.5})
     reply = case.call("track", {"parcel": parcel})
     yield
-    reply.require("tool_error")
+    reply.require("tool_error").require_mention("No parcel has that number.")
     require_lines(case, [parcel], "not_found", "INFO", 1.5)
 
 
@@ -46,7 +46,7 @@ def carrier_down(case: Case) -> Iterator[None]:
     case.seed({"carrier.trouble": case.each("503", ["unreachable", "slow"]), "carrier.delay": 2.5})
     reply = case.call("track", {"parcel": "P-100"})
     yield
-    reply.require("tool_error")
+    reply.require("tool_error").require_mention("The carrier is not answering. Try again later.")
     require_lines(case, ["P-100"], "carrier_down", "ERROR", 2.5)
 
 
