@@ -3,6 +3,8 @@
 from mcp import types
 from mcp.server import Server
 
+PAGE = 10
+
 # For each server, its tools: a `name`, and perhaps a `description` and `annotations`.
 tools: dict[str, list[dict]] = {"first": [], "second": []}
 calls: list[list] = []
@@ -11,7 +13,9 @@ calls: list[list] = []
 def build(which: str) -> Server:
     async def list_tools(ctx, params):
         listed = [types.Tool.model_validate({"inputSchema": {"type": "object"}, **tool}) for tool in tools[which]]
-        return types.ListToolsResult(tools=listed)
+        start = int(params.cursor) if params and params.cursor else 0
+        end = start + PAGE
+        return types.ListToolsResult(tools=listed[start:end], next_cursor=str(end) if end < len(listed) else None)
 
     async def call_tool(ctx, params):
         calls.append([which, params.name, params.arguments])
