@@ -99,7 +99,7 @@ def transfer(recipient: str, amount: Amount, key: Key) -> Receipt:
     with db.transaction() as connection:
         rows = connection.execute("SELECT account, amount FROM entries WHERE reference = ?", (receipt.reference,))
         earlier = dict(rows.fetchall())
-        if earlier == {sender: -amount, recipient: amount}:
+        if earlier == {sender: -amount}:
             return receipt
         if earlier:
             raise ToolError(f"The key {key} was used for another transfer. Send a new key.")
