@@ -14,7 +14,7 @@ class Fare(BaseModel):
 def quote_fare(
     route: str,
     seat: Literal["standard", "first"] = "standard",
-    passengers: Annotated[int, Field(ge=1)] = 1,
+    passengers: Annotated[float, Field(ge=1, le=6)] = 1,
 ) -> Fare:
     """Price a journey."""
-    return Fare(cents=passengers * (4000 if seat == "first" else 2500))
+    return Fare(cents=round(passengers * (4000 if seat == "first" else 2500)))

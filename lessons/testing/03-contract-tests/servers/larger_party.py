@@ -1,0 +1,20 @@
+from typing import Annotated, Literal
+
+from mcp.server import MCPServer
+from pydantic import BaseModel, Field
+
+mcp = MCPServer("rail")
+
+
+class Fare(BaseModel):
+    cents: int
+
+
+@mcp.tool()
+def quote_fare(
+    route: str,
+    seat: Literal["standard", "first"] = "standard",
+    passengers: Annotated[int, Field(ge=1, le=7)] = 1,
+) -> Fare:
+    """Price a journey."""
+    return Fare(cents=passengers * (4000 if seat == "first" else 2500))
