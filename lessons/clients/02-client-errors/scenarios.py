@@ -17,16 +17,18 @@ def _relay(case: Case, end: str, texts: list[str], wanted: dict[str, Any]) -> It
 
 def success(case: Case) -> Iterator[None]:
     texts = [f"Error in the {case.word('address')} corrected.", case.word("Out for delivery.")]
+    texts = case.each(texts, [texts, []])
     yield from _relay(case, "success", texts, {"status": "ok", "text": "\n".join(texts)})
 
 
 def tool_error(case: Case) -> Iterator[None]:
     texts = [case.word("That depot is closed."), case.word("Choose North or East.")]
+    texts = case.each(texts, [texts, []])
     yield from _relay(case, "failure", texts, {"status": "tool_error", "text": "\n".join(texts)})
 
 
 def protocol_error(case: Case) -> Iterator[None]:
-    code, text = case.pick(-32602, [-32603, -32601, 4290]), case.word("Unknown tool: teleport")
+    code, text = case.each(-32602, [-32603, -32601, 4290]), case.word("Unknown tool: teleport")
     case.seed({"courier.code": code})
     yield from _relay(case, "refused", [text], {"status": "protocol_error", "text": text, "code": code})
 
@@ -36,6 +38,8 @@ def invalid_result(case: Case) -> Iterator[None]:
 
 
 def own_bug(case: Case) -> Iterator[None]:
+    bug = case.each("KeyError", ["TypeError", "ValueError"])
+    case.seed({"courier.bug": bug})
     reply = case.invoke("relay", {"$ref": "courier.buggy_client"}, "track", {"parcel": "P-1"})
     yield
-    case.expect(reply.outcome == "raised" and "KeyError" in reply.text, "swallowed")
+    case.expect(reply.outcome == "raised" and bug in reply.text, "swallowed", bug=bug)

@@ -1,12 +1,13 @@
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from academy.grading.case import Case
 
 READ_ONLY = {"readOnlyHint": True}
 IDEMPOTENT = {"readOnlyHint": False, "idempotentHint": True}
-# Each attempt begins after the earlier ones' 2 seconds and the pauses between them.
-STARTS = (0, 3, 7)
+# From the start of one attempt to the start of the next: its 2 seconds, and then the pause.
+GAPS = (3, 4)
 # A fraction of a second either way is no mistake, and leaves room for jitter.
 SLACK = 0.6
 
@@ -23,44 +24,50 @@ def _calling(case: Case, name: str, hints: dict[str, bool] | None, script: list[
     if last != "protocol_error" or not calls:
         reply.require("returned")
     case.expect(len(calls) == len(script), "attempts", name=name, found=len(calls), wanted=len(script))
-    for number, (call, start) in enumerate(zip(calls, STARTS, strict=False), 1):
+    for call in calls:
         case.expect((call["name"], call["arguments"]) == (name, arguments), "same-call")
-        found = round(call["at"] - calls[0]["at"], 1)
-        case.expect(abs(found - start) <= SLACK * (number - 1), "timing", number=number, found=found, wanted=start)
+    for number, ((before, after), gap) in enumerate(zip(pairwise(calls), GAPS, strict=False), 2):
+        found = round(after["at"] - before["at"], 1)
+        case.expect(abs(found - gap) <= SLACK, "timing", number=number, found=found, wanted=gap)
     if last == "protocol_error":
         case.expect(reply.outcome == "raised" and answer in reply.text, "swallowed")
     elif last == "tool_error" or last < 2:
         reply.require_match("value", {"content": [{"text": answer}], "isError": last == "tool_error"})
     else:
         case.expect(reply.value is None, "not-none")
-        reply.require_within(STARTS[len(script) - 1] + 2 + SLACK * len(script))
+        reply.require_within(calls[-1]["at"] - calls[0]["at"] + 2 + SLACK)
 
 
 def _late(case: Case) -> float:
-    return case.number(30, 2.3, 9, decimals=1)
+    return case.each(30, [2.3])
 
 
 def recovers(case: Case) -> Iterator[None]:
-    script = [_late(case) for _ in range(case.pick(1, [2]))] + [case.number(0.5, 1.5, 1.8, decimals=1)]
-    name, hints = case.pick(("read_humidity", READ_ONLY), [("set_vent", IDEMPOTENT)])
+    script = [_late(case) for _ in range(case.each(1, [2]))] + [case.each(0.5, [1.8])]
+    name, hints = case.each(("read_humidity", READ_ONLY), [("set_vent", IDEMPOTENT)])
     yield from _calling(case, name, hints, script)
 
 
 def unsafe(case: Case) -> Iterator[None]:
-    hints = case.pick(None, [{"readOnlyHint": False, "idempotentHint": False}, {"destructiveHint": False}])
+    hints = case.each(None, [{"readOnlyHint": False, "idempotentHint": False}, {"destructiveHint": False}])
     yield from _calling(case, "add_fertiliser", hints, [_late(case)])
 
 
 def on_time(case: Case) -> Iterator[None]:
-    yield from _calling(case, "add_fertiliser", None, [case.number(1.5, 0.1, 1.8, decimals=1)])
+    yield from _calling(case, "add_fertiliser", None, [1.8])
 
 
 def gives_up(case: Case) -> Iterator[None]:
-    yield from _calling(case, "set_vent", case.pick(IDEMPOTENT, [READ_ONLY]), [_late(case) for _ in STARTS])
+    yield from _calling(
+        case,
+        "set_vent",
+        case.each(IDEMPOTENT, [{**READ_ONLY, "idempotentHint": False}]),
+        [_late(case) for _ in range(3)],
+    )
 
 
 def refused(case: Case) -> Iterator[None]:
-    yield from _calling(case, "read_humidity", READ_ONLY, case.pick(["protocol_error"], [[9, "protocol_error"]]))
+    yield from _calling(case, "read_humidity", READ_ONLY, case.each(["protocol_error"], [[9, "protocol_error"]]))
 
 
 def tool_error(case: Case) -> Iterator[None]:

@@ -7,7 +7,7 @@ NAMES = ["lights", "sound", "curtain", "smoke"]
 
 
 def _show(case: Case) -> tuple[list[str], list[list[str]]]:
-    names = case.random.sample(NAMES, case.number(3, 2, 4)) if case.hidden else NAMES[:3]
+    names = case.random.sample(NAMES, case.each(3, [2, 4, 3])) if case.hidden else NAMES[:3]
     words = ("dim", "overture", "rise", "spotlight")
     return names, [[names[index % len(names)], case.word(word)] for index, word in enumerate(words)]
 
@@ -25,15 +25,19 @@ def _require_events(case: Case, events: State, opened: list[str], cues: list[lis
 
 def whole_show(case: Case) -> Iterator[None]:
     names, cues = _show(case)
+    # The variants repeat a cue, leave servers without one, and have none at all.
+    cues = case.each(cues, [[*cues, cues[0]], cues[1:2], []])
+    remark = f" ({case.word('done')})" if case.hidden else ""
+    case.seed({"theatre.remark": remark})
     reply, events = _run(case, names, cues)
     yield
-    reply.require("returned").require_match("value", [f"{name}: {cue}" for name, cue in cues])
+    reply.require("returned").require_match("value", [f"{name}: {cue}{remark}" for name, cue in cues])
     _require_events(case, events, names, cues)
 
 
 def jammed(case: Case) -> Iterator[None]:
     names, cues = _show(case)
-    at = case.number(2, 0, 2)
+    at = case.each(2, [0, 3, 1])
     case.seed({"theatre.jammed": [cues[at][1]]})
     reply, events = _run(case, names, cues)
     yield
@@ -44,7 +48,7 @@ def jammed(case: Case) -> Iterator[None]:
 
 def unplugged(case: Case) -> Iterator[None]:
     names, cues = _show(case)
-    at = case.number(2, 1, len(names) - 1)
+    at = case.each(2, [0, 1, len(names) - 1])
     case.seed({"theatre.unplugged": [names[at]]})
     reply, events = _run(case, names, cues)
     yield

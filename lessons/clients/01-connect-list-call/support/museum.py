@@ -6,7 +6,7 @@ from mcp.server import Server
 # Each scenario sets these. A cursor leads to the page after the one that carried it.
 pages = [["find_work", "describe_work"], ["opening_hours"]]
 cursors = ["b7Qx"]
-# What a call answers: a string is a text block, and None is a picture.
+# What a call answers: a string is a text block, None is a picture, and a dict is a link to a resource.
 blocks = ["A harbour at dawn."]
 
 
@@ -21,9 +21,14 @@ async def list_tools(context, params):
     )
 
 
+def content_of(block):
+    if block is None:
+        return types.ImageContent(data="R0lGODlh", mime_type="image/gif")
+    return types.TextContent(text=block) if isinstance(block, str) else types.ResourceLink(**block)
+
+
 async def call_tool(context, params):
-    picture = types.ImageContent(data="R0lGODlh", mime_type="image/gif")
-    return types.CallToolResult(content=[picture if text is None else types.TextContent(text=text) for text in blocks])
+    return types.CallToolResult(content=[content_of(block) for block in blocks])
 
 
 server = Server("museum", on_list_tools=list_tools, on_call_tool=call_tool)

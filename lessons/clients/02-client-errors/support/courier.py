@@ -6,6 +6,7 @@ from mcp.server import Server
 # Each scenario sets these.
 texts = ["Out for delivery."]
 code = -32602
+bug = "KeyError"
 
 WEIGHT = {"type": "object", "properties": {"grams": {"type": "integer"}}, "required": ["grams"]}
 tool_for = {"success": "track", "failure": "redirect", "invalid": "weigh"}
@@ -22,11 +23,11 @@ async def list_tools(context, params):
 
 async def call_tool(context, params):
     content = [types.TextContent(text=text) for text in texts]
+    route_map = types.ImageContent(data="R0lGODlh", mime_type="image/gif")
     if params.name == tool_for["success"]:
-        route_map = types.ImageContent(data="R0lGODlh", mime_type="image/gif")
         return types.CallToolResult(content=[*content, route_map])
     if params.name == tool_for["failure"]:
-        return types.CallToolResult(content=content, is_error=True)
+        return types.CallToolResult(content=[*content, route_map], is_error=True)
     if params.name == tool_for["invalid"]:
         return types.CallToolResult(content=content, structured_content={"grams": "heavy"})
     raise MCPError(code, texts[0])
@@ -39,7 +40,7 @@ class BuggyClient:
     """Stands for a mistake in the host's own code."""
 
     async def call_tool(self, *args, **kwargs):
-        raise KeyError("a bug in the host")
+        raise {"KeyError": KeyError, "TypeError": TypeError, "ValueError": ValueError}[bug]("a bug in the host")
 
 
 buggy_client = BuggyClient()

@@ -10,6 +10,7 @@ events = []
 # Each scenario sets these.
 unplugged = []
 jammed = []
+remark = ""
 
 
 def build(name):
@@ -31,7 +32,7 @@ def build(name):
         events.append(f"run {name} {cue}")
         if cue in jammed:
             raise MCPError(-32603, f"{name} is jammed")
-        return f"{name}: {cue}"
+        return f"{name}: {cue}{remark}"
 
     return server
 
