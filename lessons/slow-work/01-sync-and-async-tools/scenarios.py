@@ -2,6 +2,8 @@ from collections.abc import Iterator
 
 from academy.grading.case import Case
 
+FUNCTIONS = {"find_place": ["locate"], "survey": ["read_survey"], "draw_map": ["locate", "draw"]}
+
 
 def _prepare(case: Case) -> tuple[str, int, dict[str, str]]:
     place, edition = case.word("harbour"), case.word("spring")
@@ -18,13 +20,15 @@ def _prepare(case: Case) -> tuple[str, int, dict[str, str]]:
 
 def same_answers(case: Case) -> Iterator[None]:
     place, _, answers = _prepare(case)
-    replies = {tool: case.call(tool, {"place": place}) for tool in answers}
+    # Each hidden variant calls one tool, so that another tool's use of `atlas` cannot stand in for its own.
+    tools = case.each(list(answers), [[tool] for tool in answers])
+    replies = {tool: case.call(tool, {"place": place}) for tool in tools}
     called = case.probe("atlas.called")
     yield
     for tool, reply in replies.items():
         reply.require("success").require_match("text", answers[tool])
-    for function in ("locate", "read_survey", "draw"):
-        case.expect(function in called.value, "not-called", function=function)
+        for function in FUNCTIONS[tool]:
+            case.expect(function in called.value, "not-called", tool=tool, function=function)
 
 
 def _overlap(case: Case, *tools: str) -> Iterator[None]:

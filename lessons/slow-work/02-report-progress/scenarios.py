@@ -6,10 +6,11 @@ from academy.grading.case import Case
 from academy.grading.readings import Reply
 
 
-def _scan(case: Case, counts: dict[str, int], *, token: str | None) -> Reply:
+def _scan(case: Case, counts: dict[str, int], *, token: str | None, times: int = 1) -> Reply:
     case.seed({"archive.page_counts": {**counts, "unwanted": 7}})
     meta = {"progressToken": token} if token else {}
-    return case.request("tools/call", {"name": "scan_boxes", "arguments": {"boxes": list(counts)}, "_meta": meta})
+    arguments = {"boxes": list(counts) * times}
+    return case.request("tools/call", {"name": "scan_boxes", "arguments": arguments, "_meta": meta})
 
 
 def _pages(counts: dict[str, int]) -> list[str]:
@@ -36,28 +37,28 @@ def _require_each(case: Case, token: str, done: int, total: int) -> None:
 
 
 def several_boxes(case: Case) -> Iterator[None]:
-    # The variants sit on the limit of what is reported page by page.
-    token, first, total = case.word("job-1"), case.number(3, 2, 18), case.pick(5, [20])
-    counts = {case.word("letters"): first, "empty": 0, "deeds": total - first}
-    reply, scanned = _scan(case, counts, token=token), case.probe("archive.scanned")
+    # The variants sit on the limit of what is reported page by page, and one names each box twice.
+    token, first, total, times = case.word("job-1"), case.number(3, 2, 8), case.each(5, [20]), case.each(1, [1, 2])
+    counts = {case.word("letters"): first, "empty": 0, "deeds": total // times - first}
+    reply, scanned = _scan(case, counts, token=token, times=times), case.probe("archive.scanned")
     yield
     reply.require("success").require_mention(total)
-    scanned.require(_pages(counts))
+    scanned.require(_pages(counts) * times)
     _require_each(case, token, total, total)
 
 
 def jam(case: Case) -> Iterator[None]:
-    token, first, jammed = case.word("job-1"), case.number(3, 2, 8), case.number(2, 1, 5)
+    token, first, jammed = case.word("job-1"), case.number(3, 2, 8), case.each(2, [1, 6])
     case.seed({"archive.jams_on": f"deeds/{jammed}"})
     reply = _scan(case, {"letters": first, "deeds": 6}, token=token)
     yield
-    reply.require("tool_error")
+    reply.require("tool_error").require_mention(f"deeds/{jammed}")
     _require_each(case, token, first + jammed - 1, first + 6)
 
 
 def large_job(case: Case) -> Iterator[None]:
     # No fixed step suits both sizes, and a step that is rounded down floods on the smaller.
-    totals = {case.word("job-1"): case.pick(37, [29, 31, 37]), case.word("job-2"): case.pick(211, [211, 223, 227])}
+    totals = {case.word("job-1"): case.each(37, [21, 26, 31]), case.word("job-2"): case.each(211, [100, 51, 227])}
     replies = {token: _scan(case, {"letters": 20, "deeds": total - 20}, token=token) for token, total in totals.items()}
     scanned = case.probe("archive.scanned")
     yield

@@ -8,6 +8,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 mcp = MCPServer("archive")
 
 
+def pages_in(box: str) -> list[str]:
+    if box not in archive.page_counts:
+        raise ToolError(f"No such box. Choose from: {', '.join(archive.page_counts)}.")
+    return archive.pages_in(box)
+
+
 async def scan_page(page: str) -> None:
     try:
         await archive.scan(page)
@@ -18,7 +24,7 @@ async def scan_page(page: str) -> None:
 @mcp.tool()
 async def scan_boxes(boxes: list[str], ctx: Context) -> str:
     """Scan every page in these boxes."""
-    pages = [page for box in boxes for page in archive.pages_in(box)]
+    pages = [page for box in boxes for page in pages_in(box)]
     total = len(pages)
     step = math.ceil(total / 20)
     for done, page in enumerate(pages, start=1):

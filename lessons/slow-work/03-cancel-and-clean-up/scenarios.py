@@ -12,7 +12,7 @@ def _observe(case: Case, frames: int) -> tuple[Reply, str, int]:
 
 def clear_then_cloudy(case: Case) -> Iterator[None]:
     frames = case.number(2, 1, 5)
-    case.seed({"dome.clear_frames": frames + 1, "dome.release_seconds": case.number(1, 1.5, 1.8, decimals=1)})
+    case.seed({"dome.clear_frames": frames + 1, "dome.release_seconds": case.each(1, [1.8])})
     clear, target, booking = _observe(case, frames)
     cloudy = case.call("observe", {"target": target, "frames": 3})
     case.pause(20)
@@ -20,8 +20,21 @@ def clear_then_cloudy(case: Case) -> Iterator[None]:
     yield
     clear.require("success").require_mention(target, frames)
     cloudy.require("tool_error")
+    case.expect(any(word in cloudy.text.lower() for word in ("cloud", "nub")), "no-clouds")
     released.require([booking, booking + 1])
     taken.require([target] * (frames + 1))
+
+
+def two_observers(case: Case) -> Iterator[None]:
+    booking = case.number(1, 2, 900)
+    case.seed({"dome.next_booking": booking})
+    replies = [case.call("observe", {"target": "Vega", "frames": frames}, wait=0) for frames in (1, 3)]
+    case.pause(20)
+    released = case.probe("dome.released")
+    yield
+    for reply in replies:
+        reply.require("success")
+    released.require({"$unordered": [booking, booking + 1]})
 
 
 def _cancel(case: Case, *, frames: int, after: float, finished: int) -> Iterator[None]:
@@ -38,7 +51,7 @@ def _cancel(case: Case, *, frames: int, after: float, finished: int) -> Iterator
 
 
 def cancelled(case: Case) -> Iterator[None]:
-    finished = case.number(1, 0, 4)
+    finished = case.each(1, [0, 4])
     yield from _cancel(case, frames=6, after=2 + 2 * finished, finished=finished)
 
 
@@ -49,8 +62,12 @@ def cancelled_at_the_end(case: Case) -> Iterator[None]:
 
 def release_hangs(case: Case) -> Iterator[None]:
     frames = case.number(1, 1, 4)
-    case.seed({"dome.release_seconds": case.number(15, 4, 15)})
+    cloudy = case.each(False, [False, True])
+    case.seed({"dome.release_seconds": case.number(15, 4, 15), "dome.clear_frames": frames - 1 if cloudy else frames})
     reply, target, _ = _observe(case, frames)
     yield
-    reply.require("success").require_mention(target, frames)
+    if cloudy:
+        reply.require("tool_error")
+    else:
+        reply.require("success").require_mention(target, frames)
     case.expect(reply.seconds <= 3.5 + 2 * frames, "waited-too-long", seconds=round(reply.seconds - 1 - 2 * frames, 1))

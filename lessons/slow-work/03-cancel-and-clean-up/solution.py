@@ -8,7 +8,7 @@ mcp = MCPServer("observatory")
 
 @mcp.tool()
 async def observe(target: str, frames: int) -> str:
-    """Reserve the telescope and photograph a target."""
+    """Reserve the telescope and photograph a target. `frames` is how many photographs to take."""
     booking = await dome.reserve()
     try:
         for _ in range(frames):

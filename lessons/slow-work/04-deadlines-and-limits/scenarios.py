@@ -31,10 +31,12 @@ def three_at_a_time(case: Case) -> Iterator[None]:
     levels = _river(case, [3, 1, 1, 1, 1, 1])
     reply = case.call("read_levels", {"stations": list(levels)})
     most, asked = case.probe("gauges.most_connections"), case.probe("gauges.asked")
+    empty = case.call("read_levels", {"stations": []})
     yield
     _require_limit(case, most)
     _require(reply, levels, within=3)
     case.expect(sorted(asked.value) == sorted(levels), "not-once")
+    _require(empty, {}, within=0)
 
 
 def two_calls(case: Case) -> Iterator[None]:
@@ -49,16 +51,18 @@ def two_calls(case: Case) -> Iterator[None]:
 
 
 def one_offline(case: Case) -> Iterator[None]:
-    offline = case.number(1, 0, 2)
+    offline = case.each(1, [0, 2])
     levels = _river(case, [1 if index == offline else 2 for index in range(3)], offline=offline)
     reply = case.call("read_levels", {"stations": list(levels)})
+    asked = case.probe("gauges.asked")
     yield
     _require(reply, levels, within=2)
+    case.expect(sorted(asked.value) == sorted(levels), "not-once")
 
 
 def out_of_time(case: Case) -> Iterator[None]:
     stuck = case.number(20, 8, 20)
-    levels = _river(case, [case.number(4, 4.2, 4.7, decimals=1), stuck, stuck, stuck, 1])
+    levels = _river(case, [case.each(4, [4.7]), stuck, stuck, stuck, 1])
     first, *slow, last = levels
     reply = case.call("read_levels", {"stations": [first, *slow]})
     case.pause(5.5)

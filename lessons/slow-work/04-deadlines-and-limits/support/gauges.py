@@ -2,7 +2,7 @@
 
 import anyio
 
-# A level of None stands for a station that is offline.
+# A level of None stands for a station that is offline. An unknown one counts as offline too.
 levels: dict[str, float | None] = {"weir": 1.4}
 delays: dict[str, float] = {"weir": 2}
 
@@ -21,9 +21,9 @@ async def read(station: str) -> float:
     connections += 1
     most_connections = max(most_connections, connections)
     try:
-        await anyio.sleep(delays[station])
+        await anyio.sleep(delays.get(station, 0))
     finally:
         connections -= 1
-    if (level := levels[station]) is None:
+    if (level := levels.get(station)) is None:
         raise OfflineError(station)
     return level

@@ -1,0 +1,36 @@
+# fails: same-answers
+# en: `draw_map` must still await `atlas.locate`. Keep it async, and send only `draw` to a thread.
+# es: `draw_map` debe seguir esperando a `atlas.locate`. Déjala asíncrona y manda a un hilo solo `draw`.
+import anyio
+import atlas
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+mcp = MCPServer("maps")
+
+
+def require_known(place: str) -> None:
+    if place not in atlas.squares:
+        raise ToolError(f"No such place. Choose from: {', '.join(atlas.squares)}.")
+
+
+@mcp.tool()
+async def find_place(place: str) -> str:
+    """Give the grid square of a place."""
+    require_known(place)
+    return await atlas.locate(place)
+
+
+@mcp.tool()
+def survey(place: str) -> str:
+    """Give the height of a place."""
+    require_known(place)
+    return atlas.read_survey(place)
+
+
+@mcp.tool()
+async def draw_map(place: str) -> str:
+    """Draw the map around a place, and give the file's name."""
+    require_known(place)
+    square = atlas.squares[place]
+    return await anyio.to_thread.run_sync(atlas.draw, square)
