@@ -137,7 +137,7 @@ def test_no_shipped_solution_has_an_error(shipped):
         if exercise and exercise.is_server
     }
     assert found
-    assert {lesson_id: codes for lesson_id, codes in found.items() if set(codes) - {"masked-crash"}} == {}
+    assert {lesson_id: codes for lesson_id, codes in found.items() if codes} == {}
 
 
 @pytest.mark.parametrize(
