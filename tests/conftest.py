@@ -28,16 +28,20 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.skip(reason="needs PostgreSQL and Redis: scripts/services scripts/test"))
 
 
-@pytest.fixture(autouse=True)
-def _no_loop_left_by_playwright(request):
-    """Playwright leaves its event loop marked as running in this thread, where /mcp could then start none."""
-    if "playwright" in request.fixturenames:
-        yield
-        return
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Playwright leaves its event loop marked as running in this thread, where /mcp could then start none.
+
+    It is hidden around a test's fixtures too, because Django keeps another database connection where a loop runs.
+    """
+    if "playwright" in item.fixturenames:
+        return (yield)
     loop = asyncio._get_running_loop()
     asyncio._set_running_loop(None)
-    yield
-    asyncio._set_running_loop(loop)
+    try:
+        return (yield)
+    finally:
+        asyncio._set_running_loop(loop)
 
 
 @pytest.fixture(autouse=True)

@@ -137,7 +137,9 @@ def test_no_shipped_solution_has_an_error(shipped):
         if exercise and exercise.is_server
     }
     assert found
-    assert {lesson_id: codes for lesson_id, codes in found.items() if codes} == {}
+    # The first course comes before errors are taught, so its tools really do crash on a station that does not exist.
+    untaught = {(lesson.id, "masked-crash") for lesson in shipped.course("meet-mcp").lessons}
+    assert {(lesson_id, code) for lesson_id, codes in found.items() for code in codes} - untaught == set()
 
 
 @pytest.mark.parametrize(
